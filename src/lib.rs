@@ -1,0 +1,9 @@
+//! A spell-checker for algebra.
+
+pub mod algebra;
+
+pub mod finding;
+
+pub mod laws;
+
+pub mod term;

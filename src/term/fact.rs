@@ -1,0 +1,92 @@
+//! What is known, and what is claimed.
+
+use super::{Symbol, Term};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Equal,
+    /// Never equal.
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Relation {
+    pub lhs: Term,
+    pub sign: Sign,
+    pub rhs: Term,
+}
+
+impl Relation {
+    pub fn new(lhs: Term, sign: Sign, rhs: Term) -> Self {
+        Relation { lhs, sign, rhs }
+    }
+
+    /// `term` compared with zero.
+    pub fn with_zero(term: Term, sign: Sign) -> Self {
+        Relation::new(term, sign, Term::number(0))
+    }
+
+    pub fn difference(&self) -> Term {
+        self.lhs.clone() - self.rhs.clone()
+    }
+
+    pub fn map(&self, mut change: impl FnMut(&Term) -> Term) -> Self {
+        Relation::new(change(&self.lhs), self.sign, change(&self.rhs))
+    }
+}
+
+/// Chosen by whoever states the fact, to trace a verdict back to its lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FactId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub id: FactId,
+    pub statement: Statement,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Statement {
+    /// Holds for every value of the variables in `for_all`, which are made with [`Symbol::bound`].
+    Holds {
+        relation: Relation,
+        for_all: Vec<Symbol>,
+    },
+    /// Mutually independent: these random names, and every member of those that are families.
+    Independent(Vec<Symbol>),
+    Invertible(Term),
+}
+
+impl From<Relation> for Statement {
+    fn from(relation: Relation) -> Self {
+        Statement::Holds { relation, for_all: Vec::new() }
+    }
+}
+
+/// What one step says. An arrow is judged where all its relations are defined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Holds(Relation),
+    /// The first system ⟹ the second.
+    Implies(Vec<Relation>, Vec<Relation>),
+    /// The first system ⟺ the second.
+    Equivalent(Vec<Relation>, Vec<Relation>),
+}
+
+impl Claim {
+    pub fn relations(&self) -> impl Iterator<Item = &Relation> {
+        let (before, after): (&[Relation], &[Relation]) = match self {
+            Claim::Holds(relation) => (&[], std::slice::from_ref(relation)),
+            Claim::Implies(before, after) | Claim::Equivalent(before, after) => (before, after),
+        };
+        before.iter().chain(after)
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = &Term> {
+        self.relations().flat_map(|relation| [&relation.lhs, &relation.rhs])
+    }
+}

@@ -1,0 +1,133 @@
+//! Visiting and rebuilding terms.
+
+use super::{Binder, Call, Defined, Node, Range, Shape, Symbol, Term};
+
+impl Term {
+    /// Calls `visit` on each direct part that bears on the value. A definition's is its body.
+    pub fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
+        match &**self {
+            Node::Number(_) | Node::Pi | Node::Infinity => {}
+            Node::Name(_, terms) | Node::Add(terms) | Node::Mul(terms) | Node::Call(Call { arguments: terms, .. }) => {
+                terms.iter().for_each(visit);
+            }
+            Node::Neg(a) | Node::Apply(_, a) | Node::Expectation(a) | Node::Identity(a) => visit(a),
+            Node::Defined(defined) => visit(&defined.body),
+            Node::Div(a, b)
+            | Node::Pow(a, b)
+            | Node::Binomial(a, b)
+            | Node::Delta(a, b)
+            | Node::Derivative(a, b)
+            | Node::Covariance(a, b)
+            | Node::At { body: a, value: b, .. }
+            | Node::Filled(_, Shape { rows: a, columns: b }) => [a, b].into_iter().for_each(visit),
+            Node::Entry(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Node::Grid(rows) => rows.iter().flatten().for_each(visit),
+            Node::Big(_, binder, body) => {
+                match &binder.range {
+                    Range::Between(low, high) => [low, high].into_iter().for_each(&mut *visit),
+                    Range::Over(set) => visit(set),
+                }
+                binder.conditions.iter().flat_map(|c| [&c.lhs, &c.rhs]).for_each(&mut *visit);
+                visit(body);
+            }
+        }
+    }
+
+    /// Calls `visit` on this term and every part of it, outermost first.
+    pub fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
+        visit(self);
+        self.each_child(&mut |child| child.each(visit));
+    }
+
+    pub fn any(&self, test: &mut impl FnMut(&Term) -> bool) -> bool {
+        let mut found = test(self);
+        self.each_child(&mut |child| found = found || child.any(test));
+        found
+    }
+
+    /// The symbol of a name, or of an unknown function.
+    pub fn head(&self) -> Option<&Symbol> {
+        match &**self {
+            Node::Name(symbol, _) | Node::Call(Call { function: symbol, .. }) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn mentions(&self, symbol: &Symbol) -> bool {
+        self.any(&mut |term| term.head() == Some(symbol))
+    }
+
+    /// The same node over changed parts.
+    pub fn map(&self, change: &mut impl FnMut(&Term) -> Term) -> Term {
+        let mut all = |terms: &[Term]| terms.iter().map(&mut *change).collect::<Vec<_>>();
+        Term::new(match &**self {
+            Node::Number(_) | Node::Pi | Node::Infinity => return self.clone(),
+            Node::Name(_, indices) if indices.is_empty() => return self.clone(),
+            Node::Name(symbol, indices) => Node::Name(symbol.clone(), all(indices)),
+            Node::Add(terms) => Node::Add(all(terms)),
+            Node::Mul(factors) => Node::Mul(all(factors)),
+            Node::Call(call) => Node::Call(Call { arguments: all(&call.arguments), ..call.clone() }),
+            Node::Grid(rows) => Node::Grid(rows.iter().map(|row| all(row)).collect()),
+            Node::Neg(a) => Node::Neg(change(a)),
+            Node::Apply(function, a) => Node::Apply(*function, change(a)),
+            Node::Expectation(a) => Node::Expectation(change(a)),
+            Node::Identity(size) => Node::Identity(change(size)),
+            Node::Div(a, b) => Node::Div(change(a), change(b)),
+            Node::Pow(a, b) => Node::Pow(change(a), change(b)),
+            Node::Binomial(a, b) => Node::Binomial(change(a), change(b)),
+            Node::Delta(a, b) => Node::Delta(change(a), change(b)),
+            Node::Derivative(a, b) => Node::Derivative(change(a), change(b)),
+            Node::Covariance(a, b) => Node::Covariance(change(a), change(b)),
+            Node::Entry(a, row, column) => Node::Entry(change(a), change(row), change(column)),
+            Node::At { body, variable, value } => {
+                Node::At { body: change(body), variable: variable.clone(), value: change(value) }
+            }
+            Node::Filled(entry, Shape { rows, columns }) => {
+                Node::Filled(entry.clone(), Shape { rows: change(rows), columns: change(columns) })
+            }
+            Node::Defined(Defined { written, mean_of, body, fact }) => Node::Defined(Defined {
+                written: written.map(change),
+                mean_of: mean_of.as_ref().map(&mut *change),
+                body: change(body),
+                fact: *fact,
+            }),
+            Node::Big(operator, binder, body) => {
+                let range = match &binder.range {
+                    Range::Between(low, high) => Range::Between(change(low), change(high)),
+                    Range::Over(set) => Range::Over(change(set)),
+                };
+                let conditions = binder.conditions.iter().map(|condition| condition.map(&mut *change)).collect();
+                let variable = binder.variable.clone();
+                Node::Big(*operator, Binder { variable, range, conditions, written: binder.written }, change(body))
+            }
+        })
+    }
+
+    /// Replaces each outermost part for which `replacement` gives a term.
+    pub fn replace(&self, replacement: &mut impl FnMut(&Term) -> Option<Term>) -> Term {
+        replacement(self).unwrap_or_else(|| self.map(&mut |child| child.replace(replacement)))
+    }
+
+    /// Puts `value` for the name `variable`, which has no indices. A derivative by it is taken first.
+    pub fn substitute(&self, variable: &Symbol, value: &Term) -> Term {
+        self.replace(&mut |term| match &**term {
+            Node::Name(symbol, _) if symbol == variable => Some(value.clone()),
+            Node::Derivative(_, by) if is_power_of(by, variable) => {
+                Some(Term::new(Node::At { body: term.clone(), variable: variable.clone(), value: value.clone() }))
+            }
+            Node::At { body, variable: inner, value: at } if inner == variable => {
+                let value = at.substitute(variable, value);
+                Some(Term::new(Node::At { body: body.clone(), variable: variable.clone(), value }))
+            }
+            Node::Big(_, binder, _) if binder.variable == *variable => Some(term.clone()),
+            _ => None,
+        })
+    }
+}
+
+fn is_power_of(term: &Term, variable: &Symbol) -> bool {
+    match &**term {
+        Node::Pow(base, _) => is_power_of(base, variable),
+        _ => term.head() == Some(variable),
+    }
+}

@@ -1,0 +1,1 @@
+//! The tests of the whole product, in one binary so that it is linked once.
