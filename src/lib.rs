@@ -2,6 +2,8 @@
 
 pub mod algebra;
 
+pub mod document;
+
 pub mod finding;
 
 pub mod laws;
