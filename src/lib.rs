@@ -9,3 +9,5 @@ pub mod finding;
 pub mod laws;
 
 pub mod term;
+
+pub mod syntax;
