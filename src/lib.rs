@@ -4,9 +4,13 @@ pub mod algebra;
 
 pub mod document;
 
+pub mod check;
+
 pub mod finding;
 
 pub mod laws;
+
+pub mod model;
 
 pub mod term;
 

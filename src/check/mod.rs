@@ -1,0 +1,3 @@
+//! A verdict for a step, and all the guessing that leads to it.
+
+pub mod search;
