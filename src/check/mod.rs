@@ -1,3 +1,7 @@
 //! A verdict for a step, and all the guessing that leads to it.
 
 pub mod search;
+
+pub mod repair;
+
+pub mod misconception;
