@@ -84,6 +84,51 @@ impl Law {
             CauchySchwarz,
         ]
     };
+
+    /// What `by` and `sumwise laws` call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Law::Expand => "expand",
+            Law::SumSplit => "sum-split",
+            Law::SumFactor => "sum-factor",
+            Law::SumConstant => "sum-constant",
+            Law::Mean => "mean",
+            Law::Differentiate => "differentiate",
+            Law::BothSides => "both-sides",
+            Law::SumSwap => "sum-swap",
+            Law::SumRange => "sum-range",
+            Law::Induction => "induction",
+            Law::Delta => "delta",
+            Law::Power => "power",
+            Law::Exp => "exp",
+            Law::Log => "log",
+            Law::Product => "product",
+            Law::Gamma => "gamma",
+            Law::Trigonometry => "trigonometry",
+            Law::Expectation => "expectation",
+            Law::Covariance => "covariance",
+            Law::Independence => "independence",
+            Law::Linearity => "linearity",
+            Law::Transpose => "transpose",
+            Law::Inverse => "inverse",
+            Law::Trace => "trace",
+            Law::Determinant => "determinant",
+            Law::Entries => "entries",
+            Law::Order => "order",
+            Law::CauchySchwarz => "cauchy-schwarz",
+        }
+    }
+
+    /// The law that has this name.
+    pub fn from_name(name: &str) -> Option<Law> {
+        Law::ALL.into_iter().find(|law| law.name() == name)
+    }
+}
+
+impl std::fmt::Display for Law {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
