@@ -1,12 +1,37 @@
 //! Finds the mathematics in a file, and the words around it. Knows nothing of what it means.
+//!
+//! One [`reader`] serves every format. A format only points out its landmarks: code to skip, titles, comments.
 
+mod definition;
+mod delimiter;
+mod expand;
 mod formula;
+mod latex;
+mod macros;
+mod markdown;
+mod outline;
+mod plain;
+mod reader;
+mod rst;
 mod source;
+#[cfg(test)]
+mod tests;
+mod tex;
+mod tidy;
 
 pub use formula::Formula;
-pub use source::{Format, Page, Source};
+pub use macros::{Files, Macros};
+pub use source::{Format, MAX_FILE_BYTES, Page, Position, Source};
 
 use crate::finding::{Problem, Span};
+
+/// How deep environments, braces and `\input`s may nest.
+const MAX_NESTING: usize = 200;
+
+/// Reads a document, starting from `macros` and learning its own on the way.
+pub fn read<'a>(source: &'a Source, macros: &Macros) -> Document<'a> {
+    reader::read(source, macros.clone())
+}
 
 /// A file's mathematics and prose, in the order in which a reader meets them.
 #[derive(Clone, Debug, Default)]
