@@ -1,5 +1,11 @@
 //! The laws that a step can use.
 
+mod lesson;
+mod table;
+
+pub(crate) use lesson::{Habit, Operation};
+pub use lesson::{Lesson, Mistake};
+
 /// A switch of the normal form. Arithmetic, fractions, reordering and unfolding a definition need none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Law {
@@ -85,38 +91,14 @@ impl Law {
         ]
     };
 
+    /// Its row of the table.
+    pub fn lesson(self) -> &'static Lesson {
+        &table::LESSONS[self as usize]
+    }
+
     /// What `by` and `sumwise laws` call it.
     pub fn name(self) -> &'static str {
-        match self {
-            Law::Expand => "expand",
-            Law::SumSplit => "sum-split",
-            Law::SumFactor => "sum-factor",
-            Law::SumConstant => "sum-constant",
-            Law::Mean => "mean",
-            Law::Differentiate => "differentiate",
-            Law::BothSides => "both-sides",
-            Law::SumSwap => "sum-swap",
-            Law::SumRange => "sum-range",
-            Law::Induction => "induction",
-            Law::Delta => "delta",
-            Law::Power => "power",
-            Law::Exp => "exp",
-            Law::Log => "log",
-            Law::Product => "product",
-            Law::Gamma => "gamma",
-            Law::Trigonometry => "trigonometry",
-            Law::Expectation => "expectation",
-            Law::Covariance => "covariance",
-            Law::Independence => "independence",
-            Law::Linearity => "linearity",
-            Law::Transpose => "transpose",
-            Law::Inverse => "inverse",
-            Law::Trace => "trace",
-            Law::Determinant => "determinant",
-            Law::Entries => "entries",
-            Law::Order => "order",
-            Law::CauchySchwarz => "cauchy-schwarz",
-        }
+        self.lesson().name
     }
 
     /// The law that has this name.
