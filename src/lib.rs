@@ -15,3 +15,5 @@ pub mod model;
 pub mod term;
 
 pub mod syntax;
+
+pub mod scope;

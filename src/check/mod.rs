@@ -5,3 +5,5 @@ pub mod search;
 pub mod repair;
 
 pub mod misconception;
+
+pub mod verdict;

@@ -1,0 +1,116 @@
+//! The conditions that authors leave unsaid, and with which a step would be proved.
+
+use super::{contradiction, free_symbols};
+use crate::algebra::{Proof, Settings, prove};
+use crate::check::search::{Search, Witness};
+use crate::model::Opaque;
+use crate::term::{Claim, Fact, FactId, Function, Node, Operator, Relation, Sign, Statement, Symbol, Term};
+
+/// The most families that are tried as weights.
+const MOST_WEIGHTS: usize = 4;
+
+/// A proof that needs more than the facts.
+#[derive(Clone, Debug)]
+pub struct Conditional {
+    /// Its `uses` may hold ids that stand for the conditions, counted down from `u32::MAX`.
+    pub proof: Proof,
+    pub assumed: Vec<Statement>,
+}
+
+/// Proves `claim` by taking parts of it as non-zero, positive or invertible; or else matrices as symmetric,
+/// variables as independent, or weights as summing to 1 or 0.
+pub fn conditional(claim: &Claim, facts: &[Fact]) -> Option<Conditional> {
+    if let Some(found) = assuming(claim, facts, &[]) {
+        return Some(found);
+    }
+    let symbols = free_symbols(claim.sides());
+    let weights = weights(claim).into_iter().map(|sum| vec![sum]);
+    [symmetries(&symbols), independence(&symbols)]
+        .into_iter()
+        .chain(weights)
+        .filter(|conditions| !conditions.is_empty())
+        .find_map(|conditions| assuming_fewest(claim, facts, conditions))
+}
+
+/// Drops `conditions` one at a time while the proof survives.
+fn assuming_fewest(claim: &Claim, facts: &[Fact], mut conditions: Vec<Statement>) -> Option<Conditional> {
+    let mut found = assuming(claim, facts, &conditions)?;
+    for place in (0..conditions.len()).rev() {
+        let mut fewer = conditions.clone();
+        fewer.remove(place);
+        if let Some(simpler) = (!fewer.is_empty()).then(|| assuming(claim, facts, &fewer)).flatten() {
+            (found, conditions) = (simpler, fewer);
+        }
+    }
+    Some(found)
+}
+
+fn assuming(claim: &Claim, facts: &[Fact], conditions: &[Statement]) -> Option<Conditional> {
+    let proof = prove(claim, &with(facts, conditions), Settings { lenient: true, ..Settings::default() }).ok()?;
+    let assumed: Vec<_> = conditions.iter().chain(proof.assumed()).cloned().collect();
+    let sound = !assumed.iter().any(|condition| restates(claim, condition)) && can_hold(claim, facts, &assumed);
+    sound.then_some(Conditional { proof, assumed })
+}
+
+fn with(facts: &[Fact], conditions: &[Statement]) -> Vec<Fact> {
+    let ids = (0..=u32::MAX).rev().map(FactId);
+    let added = conditions.iter().zip(ids).map(|(statement, id)| Fact { id, statement: statement.clone() });
+    facts.iter().cloned().chain(added).collect()
+}
+
+/// Whether `assumed` agrees with the facts, and leaves the claim something to say.
+fn can_hold(claim: &Claim, facts: &[Fact], assumed: &[Statement]) -> bool {
+    let all = with(facts, assumed);
+    match Search::new(claim, &all, Opaque::Refuse).first() {
+        Witness::Agrees => true,
+        Witness::Refutes(_) => false,
+        Witness::NotFound => (facts.len()..all.len()).all(|last| contradiction(&all[last], &all[..last]).is_none()),
+    }
+}
+
+/// Whether `condition` is the claim itself.
+fn restates(claim: &Claim, condition: &Statement) -> bool {
+    let (Claim::Holds(claimed), Statement::Holds { relation, .. }) = (claim, condition) else { return false };
+    let sides = [&claimed.lhs, &claimed.rhs];
+    sides.contains(&&relation.lhs) && sides.contains(&&relation.rhs)
+}
+
+/// Aᵀ = A for each square matrix.
+fn symmetries(symbols: &[Symbol]) -> Vec<Statement> {
+    let is_square = |symbol: &&Symbol| symbol.kind().shape.as_ref().is_some_and(|shape| shape.rows == shape.columns);
+    let square = symbols.iter().filter(is_square).filter(|symbol| crate::scope::holes(symbol.spelling()) == 0);
+    let symmetric = |matrix: Term| Relation::new(matrix.clone().apply(Function::Transpose), Sign::Equal, matrix);
+    square.map(|symbol| symmetric(Term::name(symbol)).into()).collect()
+}
+
+fn independence(symbols: &[Symbol]) -> Vec<Statement> {
+    let random: Vec<_> = symbols.iter().filter(|symbol| symbol.kind().random).cloned().collect();
+    let several = random.len() > 1 || random.iter().any(|symbol| crate::scope::holes(symbol.spelling()) > 0);
+    several.then_some(Statement::Independent(random)).into_iter().collect()
+}
+
+/// Σwᵢ = 1 and Σwᵢ = 0 for the families that are summed, other than data.
+fn weights(claim: &Claim) -> Vec<Statement> {
+    let is_data = |symbol: &Symbol| matches!(symbol.spelling().letters.as_str(), "x" | "y" | "z" | "X" | "Y" | "Z");
+    let mut families: Vec<Symbol> = Vec::new();
+    let mut sums = Vec::new();
+    let mut visit = |term: &Term| {
+        let Node::Big(Operator::Sum, binder, summand) = &**term else { return };
+        summand.each(&mut |part| {
+            if let Node::Name(family, indices) = &**part
+                && matches!(&indices[..], [index] if index.head() == Some(&binder.variable))
+                && family.kind().shape.is_none()
+                && binder.conditions.is_empty()
+                && families.len() < MOST_WEIGHTS
+                && !is_data(family)
+                && !families.contains(family)
+            {
+                families.push(family.clone());
+                sums.push(Term::new(Node::Big(Operator::Sum, binder.clone(), part.clone())));
+            }
+        });
+    };
+    claim.sides().for_each(|side| side.each(&mut visit));
+    let totals = |sum: Term| [1, 0].map(|total| Relation::new(sum.clone(), Sign::Equal, Term::number(total)).into());
+    sums.into_iter().filter(crate::scope::is_closed).flat_map(totals).collect()
+}

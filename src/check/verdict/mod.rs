@@ -1,0 +1,80 @@
+//! The verdict on one claim: a witness first, then the proof, then the fuller search.
+
+mod conditional;
+mod facts;
+mod record;
+
+pub use conditional::{Conditional, conditional};
+pub use facts::{Facts, Relevant, free_symbols};
+pub use record::{record_doubt, record_proof};
+
+use super::search::{Effort, Search, Witness};
+use crate::algebra::{Proof, Settings, Unproved, prove};
+use crate::laws::LawSet;
+use crate::model::{Counterexample, Opaque};
+use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement};
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Proved(Proof),
+    Refuted(Counterexample),
+    Undecided(Unproved),
+}
+
+/// Proves or refutes `claim`. A counterexample satisfies all of `facts`.
+pub fn verdict(claim: &Claim, facts: &[Fact]) -> Outcome {
+    decide(&mut Search::new(claim, facts, Opaque::Refuse), claim, facts)
+}
+
+/// As [`verdict`], for a caller that goes on to use the search.
+pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
+    match search.first() {
+        Witness::Refutes(counterexample) => return Outcome::Refuted(counterexample),
+        Witness::Agrees => {}
+        Witness::NotFound => {
+            if let Some(ids) = (0..facts.len()).find_map(|last| contradiction(&facts[last], &facts[..last])) {
+                return Outcome::Undecided(Unproved::Contradiction(ids));
+            }
+        }
+    }
+    match prove(claim, facts, Settings::default()) {
+        Ok(proof) => Outcome::Proved(proof),
+        Err(doubt @ (Unproved::Contradiction(_) | Unproved::Undefined)) => Outcome::Undecided(doubt),
+        Err(doubt) => search.refute(Effort::Full).map_or(Outcome::Undecided(doubt), Outcome::Refuted),
+    }
+}
+
+/// The facts that can't all hold, if the opposite of `fact` follows from `others`.
+pub fn contradiction(fact: &Fact, others: &[Fact]) -> Option<Vec<FactId>> {
+    let Statement::Holds { relation, .. } = &fact.statement else { return None };
+    let opposite = match relation.sign {
+        Sign::Equal => Sign::Unequal,
+        Sign::Unequal => Sign::Equal,
+        Sign::Less => Sign::AtLeast,
+        Sign::AtMost => Sign::Greater,
+        Sign::Greater => Sign::AtMost,
+        Sign::AtLeast => Sign::Less,
+    };
+    let denial = Claim::Holds(Relation { sign: opposite, ..relation.clone() });
+    let mut ids = match prove(&denial, others, Settings::default()) {
+        Ok(proof) => proof.uses().to_vec(),
+        Err(Unproved::Contradiction(ids)) => return Some(ids),
+        Err(Unproved::Undefined) => Vec::new(),
+        Err(_) => return None,
+    };
+    ids.push(fact.id);
+    Some(ids)
+}
+
+/// Whether `claim` can be proved with `laws` alone.
+pub fn follows_by(claim: &Claim, facts: &[Fact], laws: LawSet) -> bool {
+    prove(claim, facts, Settings { laws, ..Settings::default() }).is_ok()
+}
+
+/// The laws of a step: those that `fired`, dropped one at a time while the proof survives.
+pub fn least_laws(claim: &Claim, facts: &[Fact], fired: LawSet) -> LawSet {
+    fired.iter().fold(fired, |laws, law| {
+        let fewer = laws.without(law);
+        if follows_by(claim, facts, fewer) { fewer } else { laws }
+    })
+}
