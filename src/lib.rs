@@ -6,11 +6,16 @@ pub mod document;
 
 pub mod check;
 
+mod file;
+pub use file::check;
+
 pub mod finding;
 
 pub mod laws;
 
 pub mod model;
+
+pub mod report;
 
 pub mod term;
 

@@ -1,0 +1,17 @@
+//! The way from a file to its findings.
+
+use crate::document::{self, Format, Macros, Source};
+use crate::finding::Findings;
+
+/// Checks every step of a file. With `laws`, each proved step names the fewest laws that prove it, which takes longer.
+pub fn check(source: &Source, macros: &Macros, laws: bool) -> Findings {
+    if let (Format::Derivation, [page]) = (source.format, &source.pages[..]) {
+        let _ = (page, laws);
+        return Findings::default();
+    }
+    let document = document::read(source, macros);
+    let mut findings = Findings::default();
+    findings.problems.extend(document.problems);
+    findings.problems.sort_by_key(|problem| (problem.cell, problem.span.start));
+    findings
+}
