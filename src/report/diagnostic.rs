@@ -161,5 +161,5 @@ fn show(value: &Value) -> String {
 fn quote(text: &str) -> String {
     let mut line = text.trim_start().chars().take_while(|&c| c != '\n');
     let start: String = line.by_ref().take(MAX_QUOTE_CHARS).collect();
-    if line.next().is_some() { start + "…" } else { start }
+    if line.next().is_some() { start + "…" } else { start.trim_end_matches(['$', '\\', ' ']).into() }
 }

@@ -7,6 +7,8 @@ mod github;
 mod json;
 mod sarif;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use diagnostic::{Diagnostic, Severity};

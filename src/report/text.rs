@@ -1,12 +1,13 @@
 //! Diagnostics as a compiler prints them.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Report, Severity, printable};
+use crate::document::Position;
 use crate::finding::Span;
 
 /// How many characters of a long line are shown on each side of the underlined part.
-const CONTEXT_CHARS: usize = 60;
+const CONTEXT_CHARS: usize = 50;
 
 /// How many characters are underlined at most.
 const MAX_UNDERLINED_CHARS: usize = 240;
@@ -15,39 +16,39 @@ pub fn file(report: &Report, diagnostics: &[Diagnostic], colour: bool) -> String
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     // The excerpt is already cut to size, and cutting it again would hide the start of ordinary lines.
     let renderer = renderer.term_width(2 * (MAX_UNDERLINED_CHARS + 2 * CONTEXT_CHARS));
-    let path = printable(&report.path);
-    let render = |diagnostic: &Diagnostic| match &diagnostic.span {
-        Some(span) if diagnostic.rule == "unreadable" && diagnostic.severity == Severity::Note => {
-            let position = report.position(diagnostic.cell, span.start);
-            let (path, why) = (name(&path, diagnostic.cell), diagnostic.label.as_ref().unwrap_or(&diagnostic.title));
-            format!("{path}:{}:{}: not checked: {why}\n", position.line, position.column)
-        }
-        _ => renderer.render(&[group(report, &path, diagnostic)]) + "\n\n",
-    };
-    diagnostics.iter().map(render).collect()
+    diagnostics.iter().map(|diagnostic| render(&renderer, report, diagnostic)).collect()
 }
 
-fn name(path: &str, cell: Option<usize>) -> String {
-    cell.map_or_else(|| path.into(), |cell| format!("{path}:cell {cell}"))
+fn render(renderer: &Renderer, report: &Report, diagnostic: &Diagnostic) -> String {
+    let path = printable(&report.path) + &diagnostic.cell.map_or(String::new(), |cell| format!(":cell {cell}"));
+    let title = level(diagnostic).primary_title(&diagnostic.title);
+    let Some(span) = &diagnostic.span else { return renderer.render(&[title.element(Origin::path(path))]) + "\n\n" };
+    let Position { line, column } = report.position(diagnostic.cell, span.start);
+    if diagnostic.rule == "unreadable" && diagnostic.severity == Severity::Note {
+        return format!(
+            "{path}:{line}:{column}: not read: {}\n",
+            diagnostic.label.as_ref().unwrap_or(&diagnostic.title)
+        );
+    }
+    let (excerpt, underlined) = excerpt(report.text(diagnostic.cell), span);
+    let column_in_excerpt = excerpt[..underlined.start].chars().count() + 1;
+    let annotation = AnnotationKind::Primary.span(underlined).label(diagnostic.label.as_deref());
+    let group = title
+        .element(Snippet::source(excerpt).path(&path).line_start(line).annotation(annotation))
+        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.no_name().message(note)))
+        .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
+    // The renderer counts columns from the start of the excerpt.
+    let place = |column| format!("{path}:{line}:{column}");
+    renderer.render(&[group]).replacen(&place(column_in_excerpt), &place(column), 1) + "\n\n"
 }
 
-fn group<'a>(report: &Report, path: &str, diagnostic: &'a Diagnostic) -> Group<'a> {
-    let level = match diagnostic.severity {
+fn level(diagnostic: &Diagnostic) -> Level<'static> {
+    match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note if diagnostic.names_verdict() => Level::NOTE.with_name(diagnostic.rule),
         Severity::Note => Level::NOTE,
-    };
-    let (title, origin) = (level.primary_title(&diagnostic.title), Origin::path(name(path, diagnostic.cell)));
-    let Some(span) = &diagnostic.span else { return title.element(origin) };
-    let position = report.position(diagnostic.cell, span.start);
-    let (excerpt, underlined) = excerpt(report.text(diagnostic.cell), span);
-    let annotation = AnnotationKind::Primary.span(underlined).label(diagnostic.label.as_deref());
-    title
-        .element(origin.line(position.line).char_column(position.column))
-        .element(Snippet::source(excerpt).line_start(position.line).annotation(annotation))
-        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.no_name().message(note)))
-        .elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))
+    }
 }
 
 /// The lines that hold `span`, cut short where they are long, and the span within them.
