@@ -45,19 +45,72 @@ fn print(output: Output, report: Report) -> String {
 
 #[test]
 fn text_shows_problems_and_a_count() {
-    insta::assert_snapshot!(TEXT.print(&[notes("notes.md")]), @"");
+    insta::assert_snapshot!(TEXT.print(&[notes("notes.md")]), @r"
+    error: this step is false
+     --> notes.md:4:9
+      |
+    4 | ∂S/∂c = 2 \sum x_i + 2 n c \\
+      |         ^^^^^^^^^^ the sign is wrong
+      |
+      = at n = 1, x = [1] the left side is -2 and the right side is 2
+      = help: with `-2 \sum_{i} x_i` the step is proved
+
+    4 steps in 1 file: 1 proved, 1 given, 1 refuted, 1 undecided (--strict shows the undecided)
+    ");
 }
 
 #[test]
 fn explain_shows_every_step() {
-    insta::assert_snapshot!(Printer { explain: true, ..TEXT }.print(&[notes("notes.md")]), @"");
+    insta::assert_snapshot!(Printer { explain: true, ..TEXT }.print(&[notes("notes.md")]), @r"
+    given: this is not a claim
+     --> notes.md:1:12
+      |
+    1 | Größe: $$S := \sum (x_i - c)^2$$
+      |            ^^
+
+    proved: by expand
+     --> notes.md:3:3
+      |
+    3 | S ≥ 0 \\
+      |   ^
+      |
+      = provided n ≠ 0
+      = uses line 1: S := \sum (x_i - c)^2
+
+    error: this step is false
+     --> notes.md:4:9
+      |
+    4 | ∂S/∂c = 2 \sum x_i + 2 n c \\
+      |         ^^^^^^^^^^ the sign is wrong
+      |
+      = at n = 1, x = [1] the left side is -2 and the right side is 2
+      = help: with `-2 \sum_{i} x_i` the step is proved
+
+    warning: this step is undecided
+     --> notes.md:5:3
+      |
+    5 | S < T
+      |   ^
+      |
+      = left side − right side = S − T
+
+    4 steps in 1 file: 1 proved, 1 given, 1 refuted, 1 undecided
+    ");
 }
 
 #[test]
 fn a_long_line_is_cut_and_keeps_its_column() {
     let text = format!("{}a = b{}", "é ".repeat(5000), " + c".repeat(5000));
     let step = Step::new(span_of(&text, "="), "=", Verdict::Refuted);
-    insta::assert_snapshot!(TEXT.print(&[report("long.drv", Format::Derivation, &text, vec![step])]), @"");
+    insta::assert_snapshot!(TEXT.print(&[report("long.drv", Format::Derivation, &text, vec![step])]), @r"
+    error: this step is false
+     --> long.drv:1:10003
+      |
+    1 | …é é é é é é é é é é é é é é é é é é é é é é é é a = b + c + c + c + c + c + c + c + c + c + c + c + c…
+      |                                                    ^
+
+    1 step in 1 file: 1 refuted
+    ");
 }
 
 #[test]
@@ -82,7 +135,10 @@ fn json_has_every_step() {
 
 #[test]
 fn a_github_annotation_is_one_line_whatever_the_file_is_called() {
-    insta::assert_snapshot!(print(Output::Github, notes("50%,a:b\n::warning::.md")), @"");
+    insta::assert_snapshot!(print(Output::Github, notes("50%,a:b\n::warning::.md")), @r"
+    ::error file=50%25%2Ca%3Ab%0A%3A%3Awarning%3A%3A.md,line=4,col=9,endColumn=18,title=sumwise refuted::this step is false: the sign is wrong%0Aat n = 1, x = [1] the left side is -2 and the right side is 2%0Ahelp: with `-2 \sum_{i} x_i` the step is proved
+    4 steps in 1 file: 1 proved, 1 given, 1 refuted, 1 undecided (--strict shows the undecided)
+    ");
 }
 
 #[test]
