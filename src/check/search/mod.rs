@@ -1,8 +1,35 @@
 //! The search for values that satisfy the facts and make a claim fail.
+//!
+//! All here is guesswork, which [`model`](crate::model) verifies. A `plan` scatters numbers, `settle` moves them until
+//! the facts hold, `shrink` makes a counterexample plain, and `exhibit` writes it out.
 
-use crate::finding::{Value, Values};
-use crate::model::{Counterexample, Opaque};
-use crate::term::{Claim, Fact};
+mod exhibit;
+mod line;
+mod matrices;
+mod plan;
+mod settle;
+mod shrink;
+mod survey;
+
+use std::rc::Rc;
+
+use crate::finding::Values;
+use crate::model::{Budget, Cell, Counterexample, Demand, Log, NoValue, Opaque, Point, Precision, Question, Row, Rows};
+use crate::term::{Claim, Fact, Node, Relation, Sign, Term};
+use plan::{Palette, Plan, Sizes};
+use survey::{Role, Survey};
+
+/// The operations that the first witness may take.
+const FIRST_WORK: u64 = 3_000;
+
+/// The operations that one point may take, in a search or in the test of an edit.
+const POINT_WORK: u64 = 60_000;
+
+/// The operations for one more try, when even the first point takes too many: a long sum of numbers, say.
+const LONG_WORK: u64 = 2_000_000;
+
+/// The most cells by which a claim is made stationary.
+const STATIONARY_CELLS: usize = 8;
 
 /// What the first point shows.
 #[derive(Debug)]
@@ -24,34 +51,221 @@ pub enum Effort {
     Full,
 }
 
+impl Effort {
+    /// The most plans, and the most operations.
+    fn bounds(self) -> (u64, u64) {
+        match self {
+            Effort::Quick => (6, 40_000),
+            Effort::Full => (160, 600_000),
+        }
+    }
+}
+
 /// The search about one claim. It is seeded, and its work is bounded by a count.
 pub struct Search<'a> {
-    _claim: &'a Claim,
+    question: Question<'a>,
+    survey: Rc<Survey>,
+    /// A generic point at which the facts and the premises hold, once it has been looked for.
+    ordinary: Option<Option<Point>>,
+    found: Option<Point>,
 }
 
 impl<'a> Search<'a> {
     /// A counterexample satisfies all of `facts`, so pass those that bear on the claim.
-    pub fn new(claim: &'a Claim, _facts: &'a [Fact], _opaque: Opaque) -> Self {
-        Search { _claim: claim }
+    pub fn new(claim: &'a Claim, facts: &'a [Fact], opaque: Opaque) -> Self {
+        let question = Question { claim, facts, opaque, budget: Budget::default() };
+        Search { question, survey: Rc::new(Survey::new(claim, facts)), ordinary: None, found: None }
     }
 
     /// Tries one ordinary point, before any proof.
     pub fn first(&mut self) -> Witness {
-        Witness::NotFound
+        self.allow(FIRST_WORK);
+        match self.try_point(self.point(Plan::nth(0)), 0, &[], &[]) {
+            Ok(Some(found)) => Witness::Refutes(self.keep(found)),
+            Ok(None) => Witness::Agrees,
+            Err(_) => Witness::NotFound,
+        }
     }
 
     /// Looks further, once the proof has failed.
-    pub fn refute(&mut self, _effort: Effort) -> Option<Counterexample> {
+    pub fn refute(&mut self, effort: Effort) -> Option<Counterexample> {
+        let (plans, mut work) = effort.bounds();
+        let is_full = effort == Effort::Full;
+        let mut tries: Vec<Plan> = (0..if self.survey.has_names() { plans } else { 1 }).map(Plan::nth).collect();
+        if is_full && self.survey.analytic {
+            let fine = [0, 2].map(|number| Plan::nth(number).finely());
+            let place = tries.len().min(12);
+            tries.splice(place..place, fine);
+        }
+        for plan in tries {
+            let allowed = work.min(POINT_WORK * if plan.precision == Precision::Fine { 3 } else { 1 });
+            self.allow(allowed);
+            let mut result = self.try_plan(plan, &[], &[]);
+            work -= allowed - self.question.budget.left();
+            if matches!(result, Err(NoValue::Work)) && is_full && plan.seed == 0 && !self.survey.has_sizes() {
+                self.allow(LONG_WORK);
+                result = self.question.examine(&self.point(plan));
+            }
+            match result {
+                Ok(Some(found)) => return Some(self.keep(found)),
+                Err(NoValue::Opaque) => break,
+                _ if work == 0 => break,
+                _ => {}
+            }
+        }
         None
     }
 
     /// Shrinks a counterexample to the smallest sizes and plainest numbers, and writes it out.
-    pub fn explain(&mut self, _found: &Counterexample) -> Values {
-        Values { names: Vec::new(), lhs: Value::List(Vec::new()), rhs: Value::List(Vec::new()) }
+    pub fn explain(&mut self, found: &Counterexample) -> Values {
+        let smallest = self.shrink(found.clone());
+        self.allow(LONG_WORK * 2);
+        self.write_out(&smallest)
     }
 
     /// False if an edit of the claim fails at a point that is already known, so that no proof need be tried.
-    pub fn survives(&mut self, _edited: &Claim) -> bool {
-        true
+    pub fn survives(&mut self, edited: &Claim) -> bool {
+        self.find_ordinary();
+        let breaks = |point: &Point, premises: &[Relation], conclusions: &[Relation]| {
+            let any_row = |relation, test: fn(&Row) -> bool| Some(self.rows_at(point, relation)?.iter().any(test));
+            conclusions.iter().any(|relation| any_row(relation, Row::refutes) == Some(true))
+                && premises.iter().all(|relation| any_row(relation, |row| row.holds() == Some(false)) == Some(false))
+        };
+        !self.ordinary.iter().flatten().chain(&self.found).any(|point| match edited {
+            Claim::Holds(relation) => breaks(point, &[], std::slice::from_ref(relation)),
+            Claim::Implies(before, after) => breaks(point, before, after),
+            Claim::Equivalent(before, after) => breaks(point, before, after) || breaks(point, after, before),
+        })
     }
+
+    /// lhs − rhs of an edited claim's last relation at one generic point, where the facts and the premises hold. Of
+    /// matrices it is a fixed combination of the entries.
+    pub fn gap(&mut self, edited: &Claim) -> Option<f64> {
+        self.find_ordinary();
+        let equation = Relation { sign: Sign::Equal, ..edited.relations().last()?.clone() };
+        let rows = self.rows_at(self.ordinary.as_ref()?.as_ref()?, &equation)?;
+        let gaps = rows.iter().map(|row| if row.holds() == Some(false) { row.gap.to_f64() } else { 0.0 });
+        Some(gaps.zip(1..).map(|(gap, place)| gap * f64::from(place).sqrt()).sum())
+    }
+
+    fn rows_at(&self, point: &Point, relation: &Relation) -> Option<Rows> {
+        self.allow(POINT_WORK);
+        self.question.rows(point, &Demand::new(relation.clone()), None).ok()
+    }
+
+    fn find_ordinary(&mut self) {
+        if self.ordinary.is_some() {
+            return;
+        }
+        let premises = match self.question.claim {
+            Claim::Holds(_) => Vec::new(),
+            Claim::Implies(before, _) | Claim::Equivalent(before, _) => demands(before),
+        };
+        let choices = [
+            (Sizes::All(3), Palette::Generic),
+            (Sizes::All(2), Palette::Generic),
+            (Sizes::UpTo(3), Palette::Fractions),
+        ];
+        self.ordinary = Some((1..).zip(choices.into_iter().cycle().take(6)).find_map(|(seed, (sizes, palette))| {
+            self.allow(POINT_WORK);
+            self.settle(self.point(Plan::new(seed, sizes, palette)), 0, &premises, &[]).ok()
+        }));
+    }
+
+    fn keep(&mut self, found: Counterexample) -> Counterexample {
+        self.found = Some(found.point().clone());
+        found
+    }
+
+    fn allow(&self, operations: u64) {
+        self.question.budget.set(if self.survey.is_too_large() { 0 } else { operations });
+    }
+
+    fn point(&self, plan: Plan) -> Point {
+        plan.point(&self.survey, self.question.facts)
+    }
+
+    /// Examines a plan's point, and then points near it at which the claim is likelier to fail.
+    fn try_plan(&self, plan: Plan, preset: &[(Cell, i64)], pinned: &[Cell]) -> Result<Option<Counterexample>, NoValue> {
+        let mut point = self.point(plan);
+        preset.iter().for_each(|(cell, value)| point.set(cell, (*value).into()));
+        let mut result = self.try_point(point.clone(), plan.seed, &[], pinned);
+        if matches!(result, Ok(None) | Err(NoValue::Undefined | NoValue::Unsure)) {
+            for goals in self.aims(&point, plan.seed) {
+                if let found @ Ok(Some(_)) = self.try_point(point.clone(), plan.seed, &goals, pinned) {
+                    result = found;
+                    break;
+                }
+            }
+        }
+        result
+    }
+
+    /// Examines a point, after moving it to where the facts and the goals hold.
+    fn try_point(
+        &self,
+        point: Point,
+        seed: u64,
+        goals: &[Demand],
+        pinned: &[Cell],
+    ) -> Result<Option<Counterexample>, NoValue> {
+        if goals.is_empty() {
+            let result = self.question.examine(&point);
+            if !matches!(result, Err(NoValue::Undefined | NoValue::Unsure)) {
+                return result;
+            }
+        }
+        self.question.examine(&self.settle(point, seed, goals, pinned)?)
+    }
+
+    /// Sets of goals, each of which may make the claim fail.
+    fn aims(&self, point: &Point, seed: u64) -> Vec<Vec<Demand>> {
+        let against = |premises: &[Relation], conclusions: &[Relation]| {
+            let denial = conclusions.get(seed as usize % conclusions.len().max(1)).map(denied);
+            premises.iter().cloned().chain(denial).map(Demand::new).collect()
+        };
+        match self.question.claim {
+            Claim::Holds(relation) if relation.sign == Sign::Equal => Vec::new(),
+            Claim::Holds(relation) => {
+                let stationary = (seed % 8 < 2).then(|| self.stationary(point, relation));
+                [vec![Demand::new(denied(relation))]].into_iter().chain(stationary).collect()
+            }
+            Claim::Implies(before, after) => vec![against(before, after)],
+            Claim::Equivalent(before, after) => vec![against(before, after), against(after, before)],
+        }
+    }
+
+    /// That lhs − rhs is stationary, for there an inequality is tightest.
+    fn stationary(&self, point: &Point, relation: &Relation) -> Vec<Demand> {
+        let mut log = Log::default();
+        drop(self.question.rows(point, &Demand::new(relation.clone()), Some(&mut log)));
+        let is_variable = |cell: &&Cell| {
+            self.survey.role(&cell.symbol) == Role::Real
+                && !cell.symbol.kind().random
+                && cell.monomial.is_none()
+                && cell.entry == (0, 0)
+        };
+        let flat = |cell: &Cell| {
+            let name =
+                Term::new(Node::Name(cell.symbol.clone(), cell.indices.iter().copied().map(Term::number).collect()));
+            Demand::new(Relation::with_zero(Term::new(Node::Derivative(relation.difference(), name)), Sign::Equal))
+        };
+        log.cells().iter().filter(is_variable).take(STATIONARY_CELLS).map(flat).collect()
+    }
+}
+
+fn demands(system: &[Relation]) -> Vec<Demand> {
+    system.iter().cloned().map(Demand::new).collect()
+}
+
+fn denied(relation: &Relation) -> Relation {
+    let sign = match relation.sign {
+        Sign::Equal => Sign::Unequal,
+        Sign::Unequal => Sign::Equal,
+        Sign::Less => Sign::AtLeast,
+        Sign::AtMost => Sign::Greater,
+        Sign::Greater => Sign::AtMost,
+        Sign::AtLeast => Sign::Less,
+    };
+    Relation { sign, ..relation.clone() }
 }

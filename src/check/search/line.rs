@@ -1,0 +1,344 @@
+//! Meeting one row of a demand by moving along a line, in a direction that keeps the equations before it.
+
+use super::plan::{pick, shuffle};
+use super::settle::{Mover, Tie};
+use super::survey::Role;
+use crate::model::{Cell, Precision, Real};
+use crate::term::{Rational, Sign};
+
+/// Values to try, in order of size, as fractions.
+const GRID: [(i64, i64); 21] = [
+    (-100_000, 1),
+    (-300, 1),
+    (-20, 1),
+    (-5, 1),
+    (-3, 1),
+    (-2, 1),
+    (-1, 1),
+    (-1, 2),
+    (-1, 1000),
+    (0, 1),
+    (1, 1000),
+    (1, 2),
+    (999, 1000),
+    (1, 1),
+    (3, 2),
+    (2, 1),
+    (3, 1),
+    (5, 1),
+    (20, 1),
+    (300, 1),
+    (100_000, 1),
+];
+
+/// How many lines are tried for each name.
+const LINES: usize = 6;
+
+/// How many lines are searched for a root that no formula gives.
+const SCANS: usize = 4;
+
+/// How many chords of a quadric are tried.
+const CHORDS: usize = 8;
+
+const BISECTIONS: usize = 70;
+
+/// The points start + t·step.
+struct Line {
+    cells: Vec<Cell>,
+    start: Vec<Real>,
+    /// None is zero.
+    step: Vec<Real>,
+}
+
+impl Line {
+    fn at(&self, t: &Real) -> Vec<Real> {
+        self.start.iter().zip(&self.step).map(|(start, step)| start + &(step * t)).collect()
+    }
+
+    /// The t at which the first cell has `value`.
+    fn reaching(&self, value: &Real) -> Option<Real> {
+        (value - self.start.first()?).over(self.step.first()?).ok()
+    }
+}
+
+/// The row that is to be met.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    tie: &'a Tie,
+    row: usize,
+}
+
+impl Mover<'_> {
+    /// `groups` has the cells that may move, by name.
+    pub(super) fn meet_row(&mut self, tie: &Tie, row: usize, groups: &[Vec<Cell>]) -> bool {
+        let target = Target { tie, row };
+        let mut tried = Vec::new();
+        let linked = self.linked(tie, groups.concat());
+        let mut sets: Vec<&[Cell]> = groups.iter().map(Vec::as_slice).collect();
+        sets.sort_by_key(|cells| self.role(&cells[0]) > Role::Real);
+        sets.extend(linked.as_deref());
+        for cells in sets {
+            for line in self.lines(target, cells) {
+                if self.roving && tried.len() < SCANS && self.scan(target, &line) || self.solve(target, &line) {
+                    return true;
+                }
+                if self.gap(target, &line, &Real::ONE) != self.gap(target, &line, &Real::ZERO) {
+                    tried.push(line);
+                }
+            }
+        }
+        shuffle(&mut self.rng, &mut tried);
+        tried.sort_by_key(|line| line.cells.len() > 1);
+        self.chord(target, &groups.concat()) || tried.iter().take(SCANS).any(|line| self.scan(target, line))
+    }
+
+    /// `cells` with the free cells of the equations that they are in, if they are in any.
+    fn linked(&self, tie: &Tie, mut cells: Vec<Cell>) -> Option<Vec<Cell>> {
+        let mut is_linked = tie.cells.cells().len() > 1 && self.rows(&tie.demand)?.len() > 1;
+        for held in self.held.iter().rev().filter(|held| held.demand.relation.sign == Sign::Equal) {
+            if cells.iter().any(|cell| held.cells.contains(cell)) {
+                is_linked = true;
+                let more = held.cells.cells().iter().filter(|cell| self.is_free(cell, tie) && !cells.contains(cell));
+                cells.extend(more.cloned().collect::<Vec<_>>());
+            }
+        }
+        is_linked.then_some(cells)
+    }
+
+    /// Lines along which only `cells` move, and the equations that hold stay true if they are linear in them.
+    fn lines(&mut self, target: Target, cells: &[Cell]) -> Vec<Line> {
+        let mut cells = cells.to_vec();
+        shuffle(&mut self.rng, &mut cells);
+        let values: Vec<Real> = cells.iter().filter_map(|cell| self.point.get(cell)).collect();
+        let mut steps = self.keeping_equations(target, &cells);
+        // A row of a matrix equation may not depend on the first few.
+        steps.truncate(if target.row > 0 || cells[0].symbol.kind().shape.is_some() { LINES * LINES } else { LINES });
+        if cells.len() > 1 {
+            // Scaling them all keeps their signs, and shifting them all keeps their variance.
+            steps.extend([values.clone(), vec![Real::ONE; cells.len()]]);
+        }
+        steps.into_iter().map(|step| self.line(&cells, step)).filter(|line| !line.cells.is_empty()).collect()
+    }
+
+    fn line(&self, cells: &[Cell], step: Vec<Real>) -> Line {
+        let moving = cells.iter().cloned().zip(step).filter(|(_, step)| !step.is_zero());
+        let (cells, step): (Vec<_>, Vec<_>) = moving.unzip();
+        Line { start: cells.iter().filter_map(|cell| self.point.get(cell)).collect(), cells, step }
+    }
+
+    /// The gaps of the equations that hold and that `cells` could break.
+    fn equations(&self, target: Target, cells: &[Cell]) -> Option<Vec<Real>> {
+        let is_at_risk = |held: &&Tie| {
+            held.demand.relation.sign == Sign::Equal && cells.iter().any(|cell| held.cells.contains(cell))
+        };
+        let own = (target.row > 0).then_some((target.tie, target.row));
+        let mut gaps = Vec::new();
+        for (tie, count) in self.held.iter().filter(is_at_risk).map(|held| (held, usize::MAX)).chain(own) {
+            let rows = self.rows(&tie.demand)?.into_iter().take(count);
+            gaps.extend(rows.filter(|row| row.sign == Sign::Equal).map(|row| row.gap));
+        }
+        Some(gaps)
+    }
+
+    /// A basis of the null space of those equations' differences.
+    fn keeping_equations(&mut self, target: Target, cells: &[Cell]) -> Vec<Vec<Real>> {
+        let Some(base) = self.equations(target, cells) else { return Vec::new() };
+        let mut reduced: Vec<(usize, Vec<Real>, Vec<Real>)> = Vec::new();
+        let mut basis = Vec::new();
+        for (place, cell) in cells.iter().enumerate() {
+            let line = self.line(std::slice::from_ref(cell), vec![Real::ONE]);
+            let moved = if base.is_empty() {
+                Some(Vec::new())
+            } else {
+                self.visit(&line, &Real::ONE, |this| this.equations(target, cells))
+            };
+            let change = |(new, old): (Real, &Real)| if new == *old { Real::ZERO } else { &new - old };
+            let Some(mut column) = moved.map(|moved| moved.into_iter().zip(&base).map(change).collect::<Vec<_>>())
+            else {
+                continue;
+            };
+            if column.len() != base.len() || !column.iter().all(Real::is_exact) {
+                continue;
+            }
+            let mut step: Vec<Real> = (0..cells.len()).map(|other| i64::from(other == place).into()).collect();
+            for (pivot, known, known_step) in &reduced {
+                let Ok(factor) = column[*pivot].over(&known[*pivot]) else { continue };
+                for (entry, other) in column.iter_mut().zip(known).chain(step.iter_mut().zip(known_step)) {
+                    *entry = &*entry - &(&factor * other);
+                }
+            }
+            if self.question.budget.spend((reduced.len() * (column.len() + step.len())) as u64).is_err() {
+                break;
+            }
+            match column.iter().position(|entry| !entry.is_zero()) {
+                Some(pivot) => reduced.push((pivot, column, step)),
+                None => basis.push(step),
+            }
+        }
+        basis
+    }
+
+    /// Looks at the point that is at `t` on the line.
+    fn visit<T>(&mut self, line: &Line, t: &Real, look: impl FnOnce(&Self) -> T) -> T {
+        let values = line.cells.iter().zip(line.at(t));
+        let old = values.map(|(cell, value)| self.point.cells.insert(cell.clone(), value)).collect();
+        let seen = look(self);
+        self.restore(&line.cells, old);
+        seen
+    }
+
+    fn gap(&mut self, target: Target, line: &Line, t: &Real) -> Option<Real> {
+        self.visit(line, t, |this| Some(this.rows(&target.tie.demand)?.get(target.row)?.gap.clone()))
+    }
+
+    fn try_at(&mut self, target: Target, line: &Line, t: &Real) -> bool {
+        t.is_exact() && self.try_values(target.tie, target.row + 1, &line.cells, line.at(t))
+    }
+
+    fn is_equation(&self, target: Target) -> bool {
+        target.tie.demand.relation.sign == Sign::Equal
+    }
+
+    /// Tries where the gap would vanish or turn, if it were linear, quadratic or a ratio of linear terms.
+    fn solve(&mut self, target: Target, line: &Line) -> bool {
+        let samples = [0, 1, 2].map(|t| self.gap(target, line, &t.into()));
+        let [Some(g0), Some(g1), Some(g2)] = &samples else { return false };
+        let (mut roots, turn) = landmarks(g0, g1, g2);
+        shuffle(&mut self.rng, &mut roots);
+        if self.is_equation(target) {
+            return roots.iter().any(|root| self.try_at(target, line, root));
+        }
+        let mut offsets = [(1, 1), (-1, 1), (1, 2), (-1, 2), (0, 1), (1, 100), (-1, 100), (1, 1 << 30), (-1, 1 << 30)];
+        if self.roving {
+            shuffle(&mut self.rng, &mut offsets[..7]);
+        }
+        let is_whole = self.role(&line.cells[0]) > Role::Real;
+        roots.iter().chain(&turn).filter_map(|root| rounded(root, is_whole)).any(|root| {
+            offsets.iter().any(|&(above, below)| self.try_at(target, line, &(&root + &Real::fraction(above, below))))
+        })
+    }
+
+    /// Tries plain values, and then the roots that lie between them.
+    fn scan(&mut self, target: Target, line: &Line) -> bool {
+        let mut ts: Vec<Real> =
+            GRID.iter().filter_map(|&(above, below)| line.reaching(&Real::fraction(above, below))).collect();
+        if self.role(&line.cells[0]) > Role::Real {
+            ts.extend((4..=12).filter_map(|value| line.reaching(&value.into())));
+        }
+        ts.push(Real::ZERO);
+        ts.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
+        let signs: Vec<_> = ts.iter().map(|t| self.gap(target, line, t).and_then(|gap| gap.sign())).collect();
+        let is_equation = self.is_equation(target);
+        let mut places: Vec<usize> = (0..ts.len()).collect();
+        shuffle(&mut self.rng, &mut places);
+        let at_start = ts.iter().position(Real::is_zero).and_then(|place| signs[place]);
+        let is_likely = |place: usize| {
+            signs[place].is_some_and(|sign| if is_equation { sign.is_eq() } else { Some(sign) != at_start })
+        };
+        let brackets = |place: usize| {
+            signs[place].zip(*signs.get(place + 1)?).filter(|(a, b)| a.is_ne() && *a == b.reverse()).map(|(low, _)| low)
+        };
+        places.iter().any(|&place| {
+            is_likely(place) && self.try_at(target, line, &ts[place])
+                || brackets(place).is_some_and(|low| {
+                    let root = self.bisect(target, line, (ts[place].to_f64(), ts[place + 1].to_f64()), low);
+                    self.try_root(target, line, root)
+                })
+        })
+    }
+
+    fn bisect(
+        &mut self,
+        target: Target,
+        line: &Line,
+        (mut low, mut high): (f64, f64),
+        at_low: std::cmp::Ordering,
+    ) -> f64 {
+        for _ in 0..BISECTIONS {
+            let middle = low / 2.0 + high / 2.0;
+            match self.gap(target, line, &Real::between(middle, middle)).and_then(|gap| gap.sign()) {
+                Some(sign) if sign == at_low => low = middle,
+                Some(_) => high = middle,
+                None => break,
+            }
+        }
+        low / 2.0 + high / 2.0
+    }
+
+    /// Tries a simple fraction near a root. Failing that, one cell gets an interval that holds the root.
+    fn try_root(&mut self, target: Target, line: &Line, root: f64) -> bool {
+        if !self.is_equation(target) {
+            let near = [0.0, 1e-2, -1e-2, 1e-6, -1e-6].map(|offset| simplest_near(root + offset * (1.0 + root.abs())));
+            return near.iter().flatten().any(|t| self.try_at(target, line, t));
+        }
+        let is_exact_root = |this: &mut Self, t: &Real| this.gap(target, line, t).is_some_and(|gap| gap.is_zero());
+        if simplest_near(root).is_some_and(|t| is_exact_root(self, &t) && self.try_at(target, line, &t)) {
+            return true;
+        }
+        let ([cell], [value]) = (&line.cells[..], &line.at(&Real::between(root, root))[..]) else { return false };
+        let value = value.to_f64();
+        // The interval must be wider than the doubt that earlier intervals cause.
+        let mut widths = [1e-12, 1e-9, 1e-6, 1e-4].into_iter().map(|width| width * (value.abs() + 1e-3));
+        let ends = widths.by_ref().map(|width| (value - width, value + width));
+        let mut ends =
+            ends.filter(|&ends| self.question.straddles(&self.point, &target.tie.demand, target.row, cell, ends));
+        ends.next().is_some_and(|(low, high)| {
+            self.try_values(target.tie, target.row + 1, &line.cells, vec![Real::between(low, high)])
+        })
+    }
+
+    /// A line through one rational point of a quadric meets it again in another, so find one on an axis.
+    fn chord(&mut self, target: Target, cells: &[Cell]) -> bool {
+        if !self.is_equation(target) || cells.len() < 2 {
+            return false;
+        }
+        let origin = |step| Line { cells: cells.to_vec(), start: vec![Real::ZERO; cells.len()], step };
+        let on_axis = (0..cells.len().min(LINES)).find_map(|axis| {
+            let axis = origin((0..cells.len()).map(|place| i64::from(place == axis).into()).collect());
+            self.roots(target, &axis).first().map(|root| axis.at(root))
+        });
+        let Some(start) = on_axis else { return false };
+        (0..CHORDS).any(|_| {
+            let step = cells.iter().map(|_| pick(&mut self.rng, &[-3, -2, -1, 1, 2, 3]).into()).collect();
+            let chord = Line { start: start.clone(), ..origin(step) };
+            self.roots(target, &chord).iter().any(|root| !root.is_zero() && self.try_at(target, &chord, root))
+        })
+    }
+
+    /// The rational roots on a line along which the gap is quadratic.
+    fn roots(&mut self, target: Target, line: &Line) -> Vec<Real> {
+        let samples = [0, 1, 2].map(|t| self.gap(target, line, &t.into()));
+        let [Some(g0), Some(g1), Some(g2)] = &samples else { return Vec::new() };
+        let mut roots = landmarks(g0, g1, g2).0;
+        roots.retain(|root| root.is_exact() && self.gap(target, line, root).is_some_and(|gap| gap.is_zero()));
+        roots
+    }
+}
+
+/// The roots of the parabola and of the hyperbola through the gaps at t = 0, 1, 2, and the parabola's vertex.
+fn landmarks(g0: &Real, g1: &Real, g2: &Real) -> (Vec<Real>, Option<Real>) {
+    let twice = |x: &Real| x + x;
+    let (rise, next_rise) = (g1 - g0, g2 - g1);
+    // 2g(t) = a·t² + 2b·t + 2g(0)
+    let a = &next_rise - &rise;
+    let b = &rise - &(&a * &Real::fraction(1, 2));
+    let Ok(vertex) = (-&b).over(&a) else { return ((-g0).over(&rise).into_iter().collect(), None) };
+    let spread = (&(&b * &b) - &twice(&(&a * g0))).sqrt(Precision::Rough).and_then(|root| root.over(&a));
+    let parabola = spread.iter().flat_map(|spread| [&vertex + spread, &vertex - spread]);
+    let hyperbola = twice(&(g0 * &next_rise)).over(&(&(g0 * &next_rise) - &(g2 * &rise)));
+    (parabola.chain(hyperbola).collect(), Some(vertex))
+}
+
+/// An exact number at or near `value`.
+fn rounded(value: &Real, whole: bool) -> Option<Real> {
+    match value.to_f64() {
+        float if whole => Some((float.round() as i64).into()),
+        _ if value.is_exact() => Some(value.clone()),
+        float => simplest_near(float),
+    }
+}
+
+fn simplest_near(value: f64) -> Option<Real> {
+    let doubt = 1e-9 * (value.abs() + 1e-3);
+    Some(Rational::simplest_in((value - doubt).try_into().ok()?, (value + doubt).try_into().ok()?).into())
+}

@@ -1,0 +1,483 @@
+//! The value of each kind of term at a point.
+
+mod calculus;
+mod moments;
+mod ranges;
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use super::number::{Dual, Precision, Real};
+use super::point::{Cell, Indices, Point};
+use super::value::{Product, Value};
+use super::{Budget, Demand, NoValue, Opaque};
+use crate::term::{Function, Node, Relation, Shape, Sign, Symbol, Term};
+
+/// The most rows or columns of a matrix.
+const LARGEST_SIDE: i64 = 64;
+
+/// The most variables that are bound at once: one bit for each in [`Evaluator::reads`], besides [`RANDOM`].
+const DEEPEST_BINDING: usize = 63;
+
+/// The deepest recursion, which definitions can make deeper than anything that was written.
+const DEEPEST_TERM: u32 = 600;
+
+/// Marks a value that depends on the dice.
+const RANDOM: u64 = 1 << DEEPEST_BINDING;
+
+/// How many values are remembered.
+const MEMO: usize = 48;
+
+/// The cost of a series, in operations.
+const SERIES: u64 = 20;
+
+type Outcome = Result<Value, NoValue>;
+
+/// A variable with its value.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Binding {
+    symbol: Symbol,
+    /// `None` for an index or a parameter. A derivative binds a name, or one member of a family, by its indices.
+    indices: Option<Indices>,
+    value: Value,
+}
+
+impl Binding {
+    pub fn new(symbol: &Symbol, value: Value) -> Self {
+        Binding { symbol: symbol.clone(), indices: None, value }
+    }
+}
+
+/// The cells that were read, in the order of their first reading.
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    cells: Vec<Cell>,
+    seen: FxHashSet<Cell>,
+}
+
+impl Log {
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn contains(&self, cell: &Cell) -> bool {
+        self.seen.contains(cell)
+    }
+
+    pub fn note(&mut self, cell: &Cell) {
+        if !self.seen.contains(cell) {
+            self.seen.insert(cell.clone());
+            self.cells.push(cell.clone());
+        }
+    }
+}
+
+struct Remembered {
+    address: usize,
+    reads: u64,
+    value: Value,
+}
+
+pub(super) struct Evaluator<'a> {
+    point: &'a Point,
+    opaque: Opaque,
+    budget: &'a Budget,
+    pub log: Option<&'a mut Log>,
+    /// Names that have one value at every index, in place of the point's.
+    pub given: &'a [(Symbol, Real)],
+    bindings: Vec<Binding>,
+    /// What the point lacked, when a term was undefined.
+    pub lack: Option<Demand>,
+    /// Whether an opaque term was given a value.
+    pub guessed: bool,
+    /// Some of those terms with their values, if there is a log.
+    pub guesses: Vec<(Term, Value)>,
+    /// A bit for each binding that the term in hand has read.
+    reads: u64,
+    memo: Vec<Remembered>,
+    /// The faces that the dice show in the outcome in hand.
+    throws: Vec<moments::Fall>,
+    /// How many derivatives are being taken.
+    level: u32,
+    depth: u32,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(point: &'a Point, opaque: Opaque, budget: &'a Budget) -> Self {
+        Evaluator {
+            point,
+            opaque,
+            budget,
+            log: None,
+            given: &[],
+            bindings: Vec::new(),
+            lack: None,
+            guessed: false,
+            guesses: Vec::new(),
+            reads: 0,
+            memo: Vec::new(),
+            throws: Vec::new(),
+            level: 0,
+            depth: 0,
+        }
+    }
+
+    pub fn value(&mut self, term: &Term) -> Outcome {
+        if self.depth >= DEEPEST_TERM {
+            return Err(NoValue::Work);
+        }
+        self.depth += 1;
+        let value = match &**term {
+            Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..) => self.remembered(term),
+            _ => self.node(term),
+        };
+        self.depth -= 1;
+        let value = value?;
+        self.budget.spend(value.cost())?;
+        Ok(value)
+    }
+
+    fn number(&mut self, term: &Term) -> Result<Dual, NoValue> {
+        self.value(term)?.number()
+    }
+
+    /// An index, a bound or a size.
+    pub fn whole(&mut self, term: &Term) -> Result<i64, NoValue> {
+        let number = self.number(term)?;
+        let real = number.fixed()?;
+        match real.whole() {
+            Some(whole) if i32::try_from(whole).is_ok() => Ok(whole),
+            _ if real.is_integer() => Err(NoValue::Work),
+            _ => Err(NoValue::Undefined),
+        }
+    }
+
+    fn node(&mut self, term: &Term) -> Outcome {
+        let precision = self.point.precision;
+        match &**term {
+            Node::Number(value) => Ok(Real::from(value).into()),
+            Node::Pi => Ok(Real::pi(precision).into()),
+            Node::Infinity => Err(NoValue::Opaque),
+            Node::Name(symbol, indices) => self.name(symbol, indices),
+            Node::Add(terms) => terms.iter().try_fold(Value::ZERO, |sum, term| {
+                self.budget.spend(sum.cost() - 1)?;
+                sum.plus(&self.value(term)?)
+            }),
+            Node::Neg(a) => Ok(self.value(a)?.map(|entry| -entry)),
+            Node::Mul(factors) => {
+                let mut product = Product::new();
+                for factor in factors {
+                    self.budget.spend(product.push(self.value(factor)?))?;
+                }
+                product.finish()
+            }
+            Node::Div(a, b) => {
+                let (numerator, reciprocal) = (self.value(a)?, self.number(b)?.reciprocal());
+                Ok(numerator.scaled(&self.needing(reciprocal, b, Sign::Unequal)?))
+            }
+            Node::Pow(base, exponent) => self.power(base, exponent),
+            Node::Apply(function, argument) => self.apply(*function, argument),
+            Node::Binomial(n, k) => {
+                self.spend_on_series()?;
+                self.number(n)?.binomial(&self.number(k)?, precision).map(Value::Number)
+            }
+            Node::Delta(a, b) => {
+                let gap = &self.number(a)? - &self.number(b)?;
+                Ok(Real::from(i64::from(gap.fixed()?.sign().ok_or(NoValue::Unsure)?.is_eq())).into())
+            }
+            Node::Call(call) if call.opaque => self.guess(term, |this| this.call(call)),
+            Node::Call(call) => self.call(call),
+            Node::Big(operator, binder, body) => self.big(term, *operator, binder, body),
+            Node::Derivative(body, by) => self.derivative(body, by),
+            Node::At { body, variable, value } => {
+                let binding = Binding::new(variable, self.substitute_for(value, body)?);
+                self.under(binding, |this| this.value(body))
+            }
+            Node::Expectation(a) => self.expectation(a),
+            Node::Covariance(a, b) => self.covariance(a, b),
+            Node::Identity(size) => Ok(Value::identity(self.side(size)?)),
+            Node::Filled(entry, shape) => Ok(Value::build(self.shape(shape)?, |_, _| Real::from(entry).into())),
+            Node::Grid(rows) => {
+                let blocks = rows.iter().map(|row| row.iter().map(|block| self.value(block)).collect());
+                Value::from_blocks(&blocks.collect::<Result<Vec<_>, _>>()?)
+            }
+            Node::Entry(matrix, row, column) => {
+                let matrix = self.value(matrix)?;
+                let (row, column) = self.position(&matrix, row, column)?;
+                Ok(Value::Number(matrix.at(row, column).clone()))
+            }
+            Node::Defined(defined) => self.value(&defined.body),
+        }
+    }
+
+    /// Evaluates a mean or a moment once, and not again in each term of a sum around it.
+    fn remembered(&mut self, term: &Term) -> Outcome {
+        if let Some(known) = self.memo.iter().find(|known| known.address == term.address()) {
+            self.reads |= known.reads;
+            return Ok(known.value.clone());
+        }
+        let outer = std::mem::take(&mut self.reads);
+        let (value, reads) = (self.node(term), self.reads);
+        self.reads |= outer;
+        let may_recur = !self.bindings.is_empty() || !self.throws.is_empty() || matches!(**term, Node::Defined(_));
+        if let Ok(value) = &value
+            && may_recur
+            && reads & RANDOM == 0
+            && self.memo.len() < MEMO
+        {
+            self.memo.push(Remembered { address: term.address(), reads, value: value.clone() });
+        }
+        value
+    }
+
+    /// Runs `body` with one more variable bound.
+    fn under<T>(&mut self, binding: Binding, body: impl FnOnce(&mut Self) -> Result<T, NoValue>) -> Result<T, NoValue> {
+        let place = self.bindings.len();
+        if place >= DEEPEST_BINDING {
+            return Err(NoValue::Work);
+        }
+        // What was remembered may have read this name with another value.
+        let hides = binding.indices.is_some()
+            || binding.symbol.serial() == 0
+            || self.bindings.iter().any(|outer| outer.symbol == binding.symbol);
+        let hidden = hides.then(|| std::mem::take(&mut self.memo));
+        self.bindings.push(binding);
+        let result = body(self);
+        self.bindings.pop();
+        self.reads &= !(1 << place);
+        match hidden {
+            Some(memo) => self.memo = memo,
+            None => self.memo.retain(|known| known.reads & (1 << place) == 0),
+        }
+        result
+    }
+
+    /// Runs `body` with all these variables bound.
+    pub fn under_all<T>(
+        &mut self,
+        bindings: &[Binding],
+        body: &mut impl FnMut(&mut Self) -> Result<T, NoValue>,
+    ) -> Result<T, NoValue> {
+        match bindings.split_first() {
+            Some((first, rest)) => self.under(first.clone(), |this| this.under_all(rest, body)),
+            None => body(self),
+        }
+    }
+
+    fn indices(&mut self, terms: &[Term]) -> Result<Indices, NoValue> {
+        let mut indices = Indices::new();
+        for term in terms {
+            indices.push(self.whole(term)? as i32);
+        }
+        Ok(indices)
+    }
+
+    fn name(&mut self, symbol: &Symbol, index_terms: &[Term]) -> Outcome {
+        let bound = self.bindings.iter().rposition(|binding| binding.symbol == *symbol);
+        let given = self.given.iter().find(|(name, _)| name == symbol);
+        match (bound, given) {
+            (Some(place), _) if self.bindings[place].indices.is_none() => return Ok(self.read_binding(place)),
+            (None, Some((_, value))) => return Ok(value.clone().into()),
+            _ => {}
+        }
+        let indices = self.indices(index_terms)?;
+        let member = |binding: &Binding| binding.symbol == *symbol && binding.indices.as_ref() == Some(&indices);
+        if let Some(place) = self.bindings.iter().rposition(member) {
+            return Ok(self.read_binding(place));
+        }
+        if symbol.serial() != 0 {
+            // A bound variable out of its binder's reach, which it may yet come into.
+            self.reads |= RANDOM;
+        }
+        let mut cell = Cell::new(symbol, indices);
+        self.each_entry(symbol, |this, entry| {
+            cell.entry = entry;
+            this.read(&mut cell).map(Dual::Plain)
+        })
+    }
+
+    fn read_binding(&mut self, place: usize) -> Value {
+        self.reads |= 1 << place;
+        self.bindings[place].value.clone()
+    }
+
+    /// A value of the shape that `symbol` has.
+    fn each_entry(
+        &mut self,
+        symbol: &Symbol,
+        mut entry: impl FnMut(&mut Self, (u16, u16)) -> Result<Dual, NoValue>,
+    ) -> Outcome {
+        let shape = symbol.kind().shape.as_ref().map_or(Ok((1, 1)), |shape| self.shape(shape))?;
+        Value::try_build(shape, |row, column| entry(self, (row as u16, column as u16)))
+    }
+
+    fn read(&mut self, cell: &mut Cell) -> Result<Real, NoValue> {
+        let kind = cell.symbol.kind();
+        let integer = kind.integer;
+        if kind.random {
+            cell.outcome = self.throw_for(cell);
+        }
+        if let Some(log) = &mut self.log {
+            log.note(cell);
+        }
+        self.point.get(cell).filter(|value| !integer || value.is_integer()).ok_or(NoValue::Undefined)
+    }
+
+    fn side(&mut self, size: &Term) -> Result<usize, NoValue> {
+        match self.whole(size)? {
+            ..1 => self.needing(Err(NoValue::Undefined), size, Sign::Greater),
+            side @ 1..=LARGEST_SIDE => Ok(side as usize),
+            _ => Err(NoValue::Work),
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape) -> Result<(usize, usize), NoValue> {
+        Ok((self.side(&shape.rows)?, self.side(&shape.columns)?))
+    }
+
+    /// The row and column of an entry, counted from 0.
+    fn position(&mut self, matrix: &Value, row: &Term, column: &Term) -> Result<(usize, usize), NoValue> {
+        let mut within = |term: &Term, size: usize| {
+            usize::try_from(self.whole(term)? - 1).ok().filter(|&index| index < size).ok_or(NoValue::Undefined)
+        };
+        Ok((within(row, matrix.shape().0)?, within(column, matrix.shape().1)?))
+    }
+
+    /// Passes `result` on. If it is undefined, notes that `term` should have stood so to zero.
+    fn needing<T>(&mut self, result: Result<T, NoValue>, term: &Term, sign: Sign) -> Result<T, NoValue> {
+        if matches!(result, Err(NoValue::Undefined)) {
+            // A derivative binds its variable to the value that the point has for it.
+            let bound = self.bindings.iter().filter(|binding| binding.indices.is_none());
+            let still =
+                |binding: &Binding| Binding::new(&binding.symbol, binding.value.map(|x| x.real().clone().into()));
+            self.lack = Some(Demand::under(Relation::with_zero(term.clone(), sign), bound.map(still).collect()));
+        }
+        result
+    }
+
+    fn spend_on_series(&self) -> Result<(), NoValue> {
+        let fine = if self.point.precision == Precision::Fine { 100 } else { 1 };
+        self.budget.spend((SERIES * fine) << self.level)
+    }
+
+    fn power(&mut self, base_term: &Term, exponent: &Term) -> Outcome {
+        let (base, exponent) = (self.value(base_term)?, self.number(exponent)?);
+        let whole = exponent.fixed().ok().and_then(Real::whole);
+        let Value::Number(base) = base else {
+            return self.matrix_power(base, whole.ok_or(NoValue::Opaque)?, base_term);
+        };
+        match whole {
+            // The numbers along the way may be long, though the last is only enclosed.
+            Some(whole) => self.budget.spend(whole.unsigned_abs().min(1 << 16) / 8)?,
+            None => self.spend_on_series()?,
+        }
+        let power = base.pow(&exponent, self.point.precision).map(Value::Number);
+        self.needing(power, base_term, if whole.is_some() { Sign::Unequal } else { Sign::Greater })
+    }
+
+    fn matrix_power(&mut self, mut base: Value, exponent: i64, term: &Term) -> Outcome {
+        let size = base.order()?;
+        if exponent < 0 {
+            let (determinant, adjugate) = self.determinant_and_adjugate(&base)?;
+            let singular = term.clone().apply(Function::Determinant);
+            base = adjugate.scaled(&self.needing(determinant.reciprocal(), &singular, Sign::Unequal)?);
+        }
+        if exponent == 0 {
+            return Ok(Value::identity(size));
+        }
+        let mut product = Product::new();
+        for _ in 0..exponent.unsigned_abs() {
+            self.budget.spend(product.push(base.clone()))?;
+        }
+        product.finish()
+    }
+
+    pub fn determinant_and_adjugate(&mut self, matrix: &Value) -> Result<(Dual, Value), NoValue> {
+        self.budget.spend(matrix.cost() * matrix.entries().len() as u64)?;
+        matrix.determinant_and_adjugate()
+    }
+
+    fn apply(&mut self, function: Function, term: &Term) -> Outcome {
+        let (argument, precision) = (self.value(term)?, self.point.precision);
+        let number = match (function, &argument) {
+            (Function::Transpose, _) => return Ok(argument.transposed()),
+            (Function::Trace, _) => argument.trace(),
+            (Function::Determinant, _) => Ok(self.determinant_and_adjugate(&argument)?.0),
+            (Function::Norm | Function::Abs, Value::Number(x)) => x.abs(),
+            (Function::Norm, _) => argument.sum_of_squares().sqrt(precision),
+            // A function of a matrix may be meant entry by entry, or not.
+            (_, Value::Matrix(_)) => Err(NoValue::Opaque),
+            (Function::Floor, Value::Number(x)) => x.floor(),
+            (_, Value::Number(x)) => self.spend_on_series().and_then(|()| analytic(function, x, precision)),
+        };
+        match function {
+            Function::Arcsin | Function::Arccos if number.is_err() => {
+                self.needing(number, &(Term::number(1) - term.clone() * term.clone()), Sign::Greater)
+            }
+            Function::Log | Function::Sqrt | Function::Gamma | Function::Factorial => {
+                self.needing(number, term, Sign::Greater)
+            }
+            _ => self.needing(number, term, Sign::Unequal),
+        }
+        .map(Value::Number)
+    }
+
+    /// Whether a relation between numbers holds.
+    fn holds(&mut self, relation: &Relation) -> Result<bool, NoValue> {
+        let gap = &self.number(&relation.lhs)? - &self.number(&relation.rhs)?;
+        Ok(admits(relation.sign, gap.fixed()?.sign().ok_or(NoValue::Unsure)?))
+    }
+
+    /// Gives a value to an opaque term, if that is allowed.
+    fn guess(&mut self, term: &Term, value: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        if self.opaque == Opaque::Refuse {
+            return Err(NoValue::Opaque);
+        }
+        self.guessed = true;
+        let outer = self.guesses.len();
+        let value = value(self)?;
+        if self.log.is_some() && outer < MEMO {
+            self.guesses.truncate(outer);
+            let instance = self.bindings.iter().rev().fold(term.clone(), |term, binding| {
+                match binding.value.entries().first().and_then(|value| value.fixed().ok()?.exact()) {
+                    Some(index) if binding.symbol.kind().integer => {
+                        term.substitute(&binding.symbol, &Term::number(index))
+                    }
+                    _ => term,
+                }
+            });
+            self.guesses.push((instance, value.clone()));
+        }
+        Ok(value)
+    }
+}
+
+/// Whether lhs and rhs are so related, given how they compare.
+pub(super) fn admits(sign: Sign, order: Ordering) -> bool {
+    match sign {
+        Sign::Equal => order.is_eq(),
+        Sign::Unequal => order.is_ne(),
+        Sign::Less => order.is_lt(),
+        Sign::AtMost => order.is_le(),
+        Sign::Greater => order.is_gt(),
+        Sign::AtLeast => order.is_ge(),
+    }
+}
+
+fn analytic(function: Function, x: &Dual, precision: Precision) -> Result<Dual, NoValue> {
+    match function {
+        Function::Exp => x.exp(precision),
+        Function::Log => x.log(precision),
+        Function::Sqrt => x.sqrt(precision),
+        Function::Sin => x.sin(precision),
+        Function::Cos => x.cos(precision),
+        Function::Tan => x.sin(precision)?.over(&x.cos(precision)?),
+        Function::Arcsin => x.arcsin(precision),
+        Function::Arccos => Ok(&Dual::from(&Real::pi(precision) * &Real::fraction(1, 2)) - &x.arcsin(precision)?),
+        Function::Arctan => x.arctan(precision),
+        Function::Gamma => x.gamma(precision),
+        Function::Factorial => x.factorial(precision),
+        _ => Err(NoValue::Opaque),
+    }
+}
