@@ -1,7 +1,44 @@
 //! The exact normal form, and the only source of a proof.
+//!
+//! A term becomes a polynomial (`poly`) over atoms (`atom`), and a step is proved when lhs − rhs becomes zero.
+//! `normalise` reads the term; `fraction`, `power`, `sum`, `expectation`, `derivative` and `matrix` each bring one
+//! kind of atom to its normal form; `sign` and `equation` use the facts; `prove` puts them together.
 
-use crate::laws::LawSet;
-use crate::term::{Claim, Fact, FactId, Sign, Statement, Term};
+mod arithmetic;
+mod assume;
+mod atom;
+mod binder;
+mod calculator;
+mod derivative;
+mod domain;
+mod engine;
+mod entries;
+mod equation;
+mod expectation;
+mod fraction;
+mod inverse;
+mod knowledge;
+mod linear;
+mod matrix;
+mod matrix_equation;
+mod normalise;
+mod order;
+mod poly;
+mod power;
+mod prove;
+mod range;
+mod read_back;
+mod rewrite;
+mod sign;
+mod special;
+mod sum;
+mod zero;
+
+pub use calculator::Calculator;
+use engine::Algebra;
+
+use crate::laws::{Law, LawSet};
+use crate::term::{Claim, Fact, FactId, Relation, Statement, Term};
 
 /// What the normal form may do.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +87,17 @@ impl Proof {
     pub fn assumed(&self) -> &[Statement] {
         &self.assumed
     }
+
+    /// The proof of both claims.
+    fn and(mut self, other: Proof) -> Proof {
+        fn include<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
+            more.into_iter().for_each(|item| list.extend((!list.contains(&item)).then_some(item)));
+        }
+        include(&mut self.uses, other.uses);
+        include(&mut self.conditions, other.conditions);
+        include(&mut self.assumed, other.assumed);
+        Proof { laws: self.laws.union(other.laws), ..self }
+    }
 }
 
 /// Why there is no proof.
@@ -70,40 +118,32 @@ pub enum Unproved {
 }
 
 /// Proves a claim from facts.
-pub fn prove(_claim: &Claim, _facts: &[Fact], _settings: Settings) -> Result<Proof, Unproved> {
-    Err(Unproved::Unsupported("this step"))
+pub fn prove(claim: &Claim, facts: &[Fact], settings: Settings) -> Result<Proof, Unproved> {
+    match claim {
+        Claim::Holds(relation) => follows(&[], std::slice::from_ref(relation), facts, settings),
+        Claim::Implies(before, after) => follows(before, after, facts, settings),
+        Claim::Equivalent(before, after) => {
+            Ok(follows(before, after, facts, settings)?.and(follows(after, before, facts, settings)?))
+        }
+    }
 }
 
-/// Calculates with terms under one set of facts. Results are flat sums of products, in no chosen order.
-pub struct Calculator;
-
-impl Calculator {
-    pub fn new(_facts: &[Fact], _settings: Settings) -> Result<Self, Unproved> {
-        Ok(Calculator)
+fn follows(
+    premises: &[Relation],
+    conclusions: &[Relation],
+    facts: &[Fact],
+    settings: Settings,
+) -> Result<Proof, Unproved> {
+    let outcome = Algebra::new(settings).settle(facts, None, premises, conclusions);
+    if settings.laws.contains(Law::Expand) || !matches!(outcome, Err(Unproved::Remainder(_))) {
+        return outcome;
     }
-
-    /// The normal form, read back.
-    pub fn simplify(&mut self, _term: &Term) -> Result<Term, Unproved> {
-        Err(Unproved::Unsupported("this term"))
-    }
-
-    /// A numerator, and a denominator that is a product of factors, with common factors cancelled.
-    pub fn fraction(&mut self, _term: &Term) -> Result<(Term, Term), Unproved> {
-        Err(Unproved::Unsupported("this term"))
-    }
-
-    /// The coefficients c₀, c₁, … of `term` as a polynomial in `unknown`, a name or any other atom, if it is one.
-    pub fn coefficients(&mut self, _term: &Term, _unknown: &Term) -> Result<Option<Vec<Term>>, Unproved> {
-        Err(Unproved::Unsupported("this term"))
-    }
-
-    /// The quotient, if one polynomial divides the other exactly.
-    pub fn divide(&mut self, _dividend: &Term, _divisor: &Term) -> Result<Option<Term>, Unproved> {
-        Err(Unproved::Unsupported("this term"))
-    }
-
-    /// The strongest relation to zero that can be proved.
-    pub fn sign(&mut self, _term: &Term) -> Result<Option<Sign>, Unproved> {
-        Err(Unproved::Unsupported("this term"))
-    }
+    // Without `expand`, another law may still carry a factor into the bracket that it opens: cΣ(a + b) = cΣa + cΣb.
+    let mut algebra = Algebra::new(settings);
+    algebra.reading.distributes = true;
+    algebra
+        .settle(facts, None, premises, conclusions)
+        .ok()
+        .filter(|proof| proof.laws != LawSet::NONE)
+        .map_or(outcome, Ok)
 }

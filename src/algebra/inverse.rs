@@ -1,0 +1,169 @@
+//! Inverses and determinants. Both take a matrix apart into square factors first.
+
+use std::ops::Range;
+
+use super::Unproved;
+use super::arithmetic::product_power;
+use super::atom::{Head, UNIT};
+use super::engine::{Algebra, Outcome};
+use super::poly::{Id, ONE, Poly, Product};
+use super::sign::Signs;
+
+impl Algebra {
+    /// The shortest square word with which every word of a matrix starts, or ends.
+    pub fn common_square_end(&self, matrix: &Poly, at_start: bool) -> Option<Vec<Id>> {
+        let end_of = |word: Id| {
+            let (mut letters, (rows, columns)) = (self.letters(word), self.size_of(word));
+            if at_start {
+                letters.truncate(1 + letters.iter().position(|&letter| self.size_of(letter).1 == rows)?);
+                Some(letters)
+            } else {
+                Some(letters.split_off(letters.iter().rposition(|&letter| self.size_of(letter).0 == columns)?))
+            }
+        };
+        let words = self.by_word(matrix);
+        let first = end_of(words.first()?.0)?;
+        words.iter().all(|word| end_of(word.0).as_ref() == Some(&first)).then_some(first)
+    }
+
+    /// The matrix without the `count` letters at one end of each word.
+    pub fn without_end(&mut self, matrix: &Poly, count: usize, at_start: bool) -> Outcome<Poly> {
+        let mut summands = Vec::new();
+        for (word, coefficient) in self.by_word(matrix) {
+            let letters = self.letters(word);
+            let rest = if at_start { &letters[count..] } else { &letters[..letters.len() - count] };
+            let rest = if rest.is_empty() { self.identity(self.size_of(word))? } else { self.word(rest)? };
+            summands.push(self.mul(&coefficient, &rest)?);
+        }
+        self.add(summands)
+    }
+
+    /// A square matrix as a number times square factors, in order.
+    fn square_factors(&mut self, matrix: &Poly) -> Outcome<(Product, Vec<Poly>)> {
+        if self.atoms.size(matrix).is_some_and(|size| size.0 != size.1) {
+            return Err(Unproved::Shapes);
+        }
+        let (number, mut rest) = match &self.by_word(matrix)[..] {
+            [(word, coefficient)] => (self.factor(coefficient)?, Poly::atom(*word)),
+            _ => self.split_content(matrix),
+        };
+        let mut ends = [Vec::new(), Vec::new()];
+        for (factors, at_start) in ends.iter_mut().zip([true, false]) {
+            while let Some(end) = self.common_square_end(&rest, at_start) {
+                rest = self.without_end(&rest, end.len(), at_start)?;
+                factors.push(self.word(&end)?);
+            }
+        }
+        let [mut factors, last] = ends;
+        let (more, rest) = self.split_content(&rest);
+        factors.extend(
+            rest.as_atom().is_none_or(|atom| !matches!(self.atoms.head(atom), Head::Identity(_))).then_some(rest),
+        );
+        factors.extend(last.into_iter().rev());
+        Ok(((number.0.times(&more.0), number.1 * more.1), factors))
+    }
+
+    /// (cAB)⁻¹ = B⁻¹A⁻¹/c
+    pub fn inverse(&mut self, matrix: &Poly) -> Outcome<Poly> {
+        let Some(size) = self.atoms.size(matrix) else { return self.power(matrix, -1) };
+        if let Some((adjugate, determinant)) = self.cofactors(matrix)? {
+            return self.divide(&adjugate, &determinant);
+        }
+        let (number, factors) = self.square_factors(matrix)?;
+        let identity = self.identity(size)?;
+        let mut inverse = self.times(product_power(&number, -1)?, &identity)?;
+        for factor in factors {
+            let factor = match factor.as_atom().filter(|&letter| *self.atoms.head(letter) == Head::Inverse) {
+                Some(letter) => self.atoms.argument(letter),
+                None if self.has_rank_one(&factor) => return Err(Unproved::Undefined),
+                None => {
+                    let factor = self.atoms.value(&factor);
+                    Poly::atom(self.atoms.intern(Head::Inverse, &[factor], Some(size)))
+                }
+            };
+            inverse = self.mul(&factor, &inverse)?;
+        }
+        Ok(inverse)
+    }
+
+    /// Whether it is one word through a joint of width 1, which has no inverse at most sizes.
+    fn has_rank_one(&self, matrix: &Poly) -> bool {
+        matrix.as_atom().is_some_and(|word| self.is_outer_product(word))
+    }
+
+    fn is_outer_product(&self, word: Id) -> bool {
+        self.letters(word).iter().any(|&letter| self.size_of(letter).1 == UNIT)
+    }
+
+    /// With P = cL + R, where L is its longest word: P⁻¹L = (I − P⁻¹R)/c, and likewise LP⁻¹.
+    pub fn cancel_inverse(&mut self, letters: &[Id], place: usize) -> Outcome<Option<(Range<usize>, Poly)>> {
+        let (inverse, matrix) = (Poly::atom(letters[place]), self.atoms.argument(letters[place]));
+        let rank = |(word, coefficient): &(Id, Poly)| {
+            let length = self.letters(*word).len();
+            (length > 0 && !self.is_outer_product(*word), length, coefficient.as_constant().is_some())
+        };
+        let Some((word, coefficient)) = self.by_word(&matrix).into_iter().max_by_key(rank) else { return Ok(None) };
+        let (lead, rest) = (self.letters(word), matrix.filter(|term| term.0.exponent(word) != ONE));
+        let (run, product) = if lead.is_empty() {
+            return Ok(None);
+        } else if letters[place + 1..].starts_with(&lead) {
+            (place..place + 1 + lead.len(), self.nested(|algebra| algebra.mul(&inverse, &rest))?)
+        } else if letters[..place].ends_with(&lead) {
+            (place - lead.len()..place + 1, self.nested(|algebra| algebra.mul(&rest, &inverse))?)
+        } else {
+            return Ok(None);
+        };
+        let value = self.identity(self.size_of(word))?.minus(&product);
+        Ok(Some((run, self.divide(&value, &coefficient)?)))
+    }
+
+    /// det(cAB) = cⁿ·det A·det B, det A⁻¹ = 1/det A and det Aᵀ = det A.
+    pub fn determinant(&mut self, matrix: &Poly) -> Outcome<Poly> {
+        let Some((rows, _)) = self.atoms.size(matrix) else { return Ok(matrix.clone()) };
+        if let Some((_, determinant)) = self.cofactors(matrix)? {
+            return Ok(determinant);
+        }
+        let (number, factors) = self.square_factors(matrix)?;
+        let mut determinant = self.real_power(&number, &self.atoms.poly(rows))?;
+        for factor in factors {
+            let factor = match factor.as_atom().filter(|&letter| *self.atoms.head(letter) == Head::Inverse) {
+                Some(letter) => {
+                    let of_inverse = self.nested(|algebra| algebra.determinant(&algebra.atoms.argument(letter)))?;
+                    self.power(&of_inverse, -1)?
+                }
+                None => {
+                    let transposed = self.transpose(&factor)?;
+                    let least = self.atoms.value(&factor).min(self.atoms.value(&transposed));
+                    Poly::atom(self.atoms.scalar(Head::Determinant, &[least]))
+                }
+            };
+            determinant = self.mul(&determinant, &factor)?;
+        }
+        Ok(determinant)
+    }
+
+    /// Whether the product of `letters` is square, and provably has an inverse.
+    pub fn is_invertible(&mut self, letters: &[Id]) -> Outcome<bool> {
+        let matrix = self.word(letters)?;
+        if self.atoms.size(&matrix).is_some_and(|size| size.0 != size.1) {
+            return Ok(false);
+        }
+        let determinant = self.determinant(&matrix)?;
+        self.is(&determinant, Signs::NOT_ZERO)
+    }
+
+    /// Multiplies an equation through by the matrix of an inverse that stands at an end of one of its words.
+    pub fn clear_an_inverse(&mut self, equation: &Poly) -> Outcome<Option<Poly>> {
+        for (word, _) in self.by_word(equation) {
+            let letters = self.letters(word);
+            let is_inverse = |letter: &&Id| *self.atoms.head(**letter) == Head::Inverse;
+            if let Some(&first) = letters.first().filter(is_inverse) {
+                return self.mul(&self.atoms.argument(first), equation).map(Some);
+            }
+            if let Some(&last) = letters.last().filter(is_inverse) {
+                return self.mul(equation, &self.atoms.argument(last)).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,377 @@
+//! Sparse polynomials over atoms, with exact coefficients. Here atoms are free variables, with no relations.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use dashu_base::{Sign, SquareRoot, UnsignedAbs};
+use smallvec::SmallVec;
+
+use crate::term::Rational;
+
+/// An interned atom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(pub u32);
+
+/// A rational exponent, counted in parts of [`ONE`] so that adding two is one instruction. It may be negative.
+pub type Exponent = i64;
+
+/// The exponent 1. Every denominator up to 16 divides it, and so does 100.
+pub const ONE: Exponent = 3_603_600;
+
+/// Beyond this an exponent is over the bound on work.
+pub const LARGEST_EXPONENT: Exponent = 100_000 * ONE;
+
+pub fn as_exponent(value: &Rational) -> Option<Exponent> {
+    let parts = value * Rational::from(ONE);
+    let parts = i64::try_from(parts.numerator()).ok().filter(|_| parts.is_int())?;
+    (-LARGEST_EXPONENT..=LARGEST_EXPONENT).contains(&parts).then_some(parts)
+}
+
+pub fn as_rational(exponent: Exponent) -> Rational {
+    if exponent % ONE == 0 { Rational::from(exponent / ONE) } else { Rational::from(exponent) / Rational::from(ONE) }
+}
+
+pub fn as_integer(value: &Rational) -> Option<i64> {
+    i32::try_from(value.numerator()).ok().filter(|_| value.is_int()).map(i64::from)
+}
+
+pub fn is_negative(value: &Rational) -> bool {
+    value.sign() == Sign::Negative
+}
+
+/// A product of powers of atoms, sorted by atom.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Monomial(SmallVec<[(Id, Exponent); 4]>);
+
+impl Monomial {
+    pub fn power(atom: Id, exponent: Exponent) -> Self {
+        Monomial((exponent != 0).then_some((atom, exponent)).into_iter().collect())
+    }
+
+    pub fn factors(&self) -> &[(Id, Exponent)] {
+        &self.0
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Id> + '_ {
+        self.0.iter().map(|&(atom, _)| atom)
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn as_atom(&self) -> Option<Id> {
+        match self.0[..] {
+            [(atom, ONE)] => Some(atom),
+            _ => None,
+        }
+    }
+
+    pub fn exponent(&self, atom: Id) -> Exponent {
+        self.0.iter().find(|factor| factor.0 == atom).map_or(0, |factor| factor.1)
+    }
+
+    pub fn degree(&self) -> Exponent {
+        self.0.iter().map(|factor| factor.1).sum()
+    }
+
+    /// Combines the exponents of each atom. An atom that is absent has exponent 0.
+    fn merge(&self, other: &Monomial, combine: impl Fn(Exponent, Exponent) -> Exponent) -> Monomial {
+        let (mut a, mut b) = (self.factors(), other.factors());
+        let mut merged = SmallVec::new();
+        loop {
+            let (atom, exponent) = match (a.first(), b.first()) {
+                (None, None) => return Monomial(merged),
+                (Some(x), Some(y)) if x.0 == y.0 => {
+                    (a, b) = (&a[1..], &b[1..]);
+                    (x.0, combine(x.1, y.1))
+                }
+                (Some(x), y) if y.is_none_or(|y| x.0 < y.0) => {
+                    a = &a[1..];
+                    (x.0, combine(x.1, 0))
+                }
+                (_, y) => {
+                    let y = y.copied().unwrap_or((Id(0), 0));
+                    b = b.get(1..).unwrap_or_default();
+                    (y.0, combine(0, y.1))
+                }
+            };
+            if exponent != 0 {
+                merged.push((atom, exponent));
+            }
+        }
+    }
+
+    pub fn times(&self, other: &Monomial) -> Monomial {
+        self.merge(other, |a, b| a + b)
+    }
+
+    pub fn over(&self, other: &Monomial) -> Monomial {
+        self.merge(other, |a, b| a - b)
+    }
+
+    /// The least exponent of each atom.
+    pub fn common(&self, other: &Monomial) -> Monomial {
+        self.merge(other, Exponent::min)
+    }
+
+    /// Whether each of its powers fits into the same atom's power in `other`.
+    pub fn divides(&self, other: &Monomial) -> bool {
+        self.0
+            .iter()
+            .all(|&(atom, own)| if own > 0 { other.exponent(atom) >= own } else { other.exponent(atom) <= own })
+    }
+
+    pub fn without(&self, atom: Id) -> Monomial {
+        self.filter(|other, _| other != atom)
+    }
+
+    pub fn filter(&self, mut keep: impl FnMut(Id, Exponent) -> bool) -> Monomial {
+        Monomial(self.0.iter().copied().filter(|&(atom, exponent)| keep(atom, exponent)).collect())
+    }
+
+    pub fn map_exponents(&self, change: impl Fn(Exponent) -> Exponent) -> Monomial {
+        Monomial(self.0.iter().map(|&(atom, exponent)| (atom, change(exponent))).filter(|f| f.1 != 0).collect())
+    }
+}
+
+/// Lexicographic on the exponents, so multiplying by a monomial keeps the order.
+impl Ord for Monomial {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let (a, b) = (self.factors(), other.factors());
+        let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+        match (a.get(same), b.get(same)) {
+            (None, None) => Ordering::Equal,
+            (Some(x), Some(y)) if x.0 == y.0 => x.1.cmp(&y.1),
+            (Some(x), y) if y.is_none_or(|y| x.0 < y.0) => x.1.cmp(&0),
+            (_, y) => 0.cmp(&y.map_or(0, |y| y.1)),
+        }
+    }
+}
+
+impl PartialOrd for Monomial {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// One term of a polynomial. On its own it is a factorisation, in which an atom may be a whole polynomial.
+pub type Product = (Monomial, Rational);
+
+/// Terms in falling order, none of them zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Poly(Rc<Vec<Product>>);
+
+impl Poly {
+    pub fn zero() -> Poly {
+        Poly::default()
+    }
+
+    pub fn one() -> Poly {
+        Poly::constant(Rational::ONE)
+    }
+
+    pub fn constant(value: impl Into<Rational>) -> Poly {
+        Poly::term(Monomial::default(), value.into())
+    }
+
+    pub fn atom(atom: Id) -> Poly {
+        Poly::monomial(Monomial::power(atom, ONE))
+    }
+
+    pub fn monomial(monomial: Monomial) -> Poly {
+        Poly::term(monomial, Rational::ONE)
+    }
+
+    pub fn term(monomial: Monomial, coefficient: Rational) -> Poly {
+        if coefficient.is_zero() { Poly::zero() } else { Poly(Rc::new(vec![(monomial, coefficient)])) }
+    }
+
+    /// The sum of any terms.
+    pub fn collect(mut terms: Vec<Product>) -> Poly {
+        terms.sort_by(|a, b| b.0.cmp(&a.0));
+        terms.dedup_by(|later, kept| {
+            let alike = later.0 == kept.0;
+            if alike {
+                kept.1 += &later.1;
+            }
+            alike
+        });
+        terms.retain(|term| !term.1.is_zero());
+        Poly(Rc::new(terms))
+    }
+
+    pub fn terms(&self) -> &[Product] {
+        &self.0
+    }
+
+    /// Moves its terms to the end of `terms`.
+    pub fn append_to(self, terms: &mut Vec<Product>) {
+        terms.append(&mut Rc::unwrap_or_clone(self.0));
+    }
+
+    /// Each atom, as often as it occurs.
+    pub fn atoms(&self) -> impl Iterator<Item = Id> + '_ {
+        self.0.iter().flat_map(|term| term.0.atoms())
+    }
+
+    pub fn distinct_atoms(&self) -> Vec<Id> {
+        let mut atoms: Vec<Id> = self.atoms().collect();
+        atoms.sort_unstable();
+        atoms.dedup();
+        atoms
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn as_term(&self) -> Option<&Product> {
+        self.0.first().filter(|_| self.len() == 1)
+    }
+
+    pub fn as_atom(&self) -> Option<Id> {
+        self.as_term().filter(|term| term.1.is_one())?.0.as_atom()
+    }
+
+    pub fn as_constant(&self) -> Option<&Rational> {
+        const ZERO: &Rational = &Rational::ZERO;
+        if self.is_zero() { Some(ZERO) } else { self.as_term().filter(|term| term.0.is_one()).map(|term| &term.1) }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        as_integer(self.as_constant()?)
+    }
+
+    pub fn constant_term(&self) -> Rational {
+        self.0.iter().find(|term| term.0.is_one()).map_or(Rational::ZERO, |term| term.1.clone())
+    }
+
+    pub fn plus(&self, other: &Poly) -> Poly {
+        match (self.is_zero(), other.is_zero()) {
+            (true, _) => other.clone(),
+            (_, true) => self.clone(),
+            _ => Poly::collect(self.0.iter().chain(other.terms()).cloned().collect()),
+        }
+    }
+
+    pub fn minus(&self, other: &Poly) -> Poly {
+        if self == other {
+            return Poly::zero();
+        }
+        let negated = other.0.iter().map(|(monomial, coefficient)| (monomial.clone(), -coefficient));
+        Poly::collect(self.0.iter().cloned().chain(negated).collect())
+    }
+
+    pub fn offset(&self, by: i64) -> Poly {
+        self.plus(&Poly::constant(by))
+    }
+
+    pub fn negated(&self) -> Poly {
+        Poly(Rc::new(self.0.iter().map(|(monomial, coefficient)| (monomial.clone(), -coefficient)).collect()))
+    }
+
+    pub fn scale(&self, factor: &Rational) -> Poly {
+        if factor.is_one() { self.clone() } else { self.times_term(&Monomial::default(), factor) }
+    }
+
+    pub fn times_term(&self, monomial: &Monomial, factor: &Rational) -> Poly {
+        if factor.is_zero() {
+            return Poly::zero();
+        }
+        Poly(Rc::new(self.0.iter().map(|term| (term.0.times(monomial), &term.1 * factor)).collect()))
+    }
+
+    pub fn over_term(&self, (monomial, coefficient): &Product) -> Poly {
+        self.times_term(&monomial.map_exponents(|exponent| -exponent), &(Rational::ONE / coefficient))
+    }
+
+    pub fn filter(&self, mut keep: impl FnMut(&Product) -> bool) -> Poly {
+        Poly(Rc::new(self.0.iter().filter(|term| keep(term)).cloned().collect()))
+    }
+
+    /// The P and Q of P − Q, each with positive coefficients.
+    pub fn split_by_sign(&self) -> (Poly, Poly) {
+        (self.filter(|term| !is_negative(&term.1)), self.filter(|term| is_negative(&term.1)).negated())
+    }
+
+    /// The greatest monomial that divides every term.
+    pub fn content(&self) -> Monomial {
+        let mut monomials = self.0.iter().map(|term| &term.0);
+        let first = monomials.next().cloned().unwrap_or_default();
+        monomials.fold(first, |common, monomial| common.common(monomial))
+    }
+
+    /// The coefficient of one power of `atom`.
+    pub fn coefficient(&self, atom: Id, exponent: Exponent) -> Poly {
+        let terms = self.0.iter().filter(|term| term.0.exponent(atom) == exponent);
+        Poly(Rc::new(terms.map(|term| (term.0.without(atom), term.1.clone())).collect()))
+    }
+
+    /// The a and b of a·atom + b, if it has that form and a isn't 0.
+    pub fn linear_in(&self, atom: Id) -> Option<(Poly, Poly)> {
+        let linear = self.0.iter().all(|term| matches!(term.0.exponent(atom), 0 | ONE));
+        let slope = linear.then(|| self.coefficient(atom, ONE)).filter(|slope| !slope.is_zero())?;
+        Some((slope, self.coefficient(atom, 0)))
+    }
+
+    /// The exact quotient. Neither polynomial has a negative exponent.
+    pub fn divided_by(&self, divisor: &Poly) -> Option<Poly> {
+        let lead = divisor.0.first()?;
+        if !divisor.0.last()?.0.divides(&self.0.last()?.0) {
+            return None;
+        }
+        let (mut rest, mut quotient) = (self.clone(), Vec::new());
+        while let Some((monomial, coefficient)) = rest.0.first() {
+            if !lead.0.divides(monomial) || quotient.len() > 4 * self.len() + 64 {
+                return None;
+            }
+            let term = (monomial.over(&lead.0), coefficient / &lead.1);
+            rest = rest.minus(&divisor.times_term(&term.0, &term.1));
+            quotient.push(term);
+        }
+        Some(Poly::collect(quotient))
+    }
+
+    /// A quotient and a remainder, by replacing multiples of the divisor's term `lead` for at most `rounds` rounds.
+    pub fn reduced_by(&self, divisor: &Poly, lead: &Product, rounds: usize) -> (Poly, Poly) {
+        let (mut quotient, mut rest) = (Poly::zero(), self.clone());
+        for _ in 0..rounds {
+            let part = rest.filter(|term| lead.0.divides(&term.0)).over_term(lead);
+            if part.is_zero() || part.len() * divisor.len() > 20_000 {
+                break;
+            }
+            let multiples = part.0.iter().flat_map(|a| divisor.0.iter().map(|b| (a.0.times(&b.0), &a.1 * &b.1)));
+            rest = rest.minus(&Poly::collect(multiples.collect()));
+            quotient = quotient.plus(&part);
+        }
+        (quotient, rest)
+    }
+
+    /// The r with r² equal to this, found term by term as in long division. No exponent is negative.
+    pub fn square_root(&self) -> Option<Poly> {
+        let is_square = |term: &Product| term.0.0.iter().all(|f| f.1 % (2 * ONE) == 0) && !is_negative(&term.1);
+        let (monomial, coefficient) = self.0.first().filter(|&first| is_square(first))?;
+        self.0.last().filter(|&last| is_square(last))?;
+        let root = Rational::from(coefficient.numerator().unsigned_abs().sqrt())
+            / Rational::from(coefficient.denominator().sqrt());
+        (root.sqr() == *coefficient).then_some(())?;
+        let lead = (monomial.map_exponents(|exponent| exponent / 2), root);
+        let mut root = Poly::term(lead.0.clone(), lead.1.clone());
+        let mut rest = self.filter(|term| term.0 != *monomial);
+        while let Some((monomial, coefficient)) = rest.0.first() {
+            if !lead.0.divides(monomial) || root.len() > self.len().min(200) {
+                return None;
+            }
+            let next = (monomial.over(&lead.0), coefficient / (&lead.1 * Rational::from(2)));
+            let longer = root.plus(&Poly::term(next.0.clone(), next.1.clone()));
+            rest = rest.minus(&root.plus(&longer).times_term(&next.0, &next.1));
+            root = longer;
+        }
+        Some(root)
+    }
+}

@@ -1,0 +1,418 @@
+//! Signs: of atoms, of terms, and by dividing by what is known, for d = q·k + r.
+
+use super::atom::{Domain, Head, Label};
+use super::engine::{Algebra, Outcome, Reasons, if_defined};
+use super::poly::{Exponent, Id, ONE, Poly, is_negative};
+use crate::term::{Function, Operator, Rational, Sign};
+
+/// How many known signs one passing question may chain, and how many questions it may ask on the way.
+const DEPTH: u8 = 2;
+const FUEL: u32 = 150;
+
+/// The same, for an inequality that is the claim itself. From this depth on the search tries squares too.
+pub const FULL_DEPTH: u8 = 4;
+const FULL_FUEL: u32 = 3000;
+
+/// The signs that a number may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signs(u8);
+
+impl Signs {
+    pub const NONE: Signs = Signs(0);
+    pub const NEGATIVE: Signs = Signs(1);
+    pub const ZERO: Signs = Signs(2);
+    pub const AT_MOST_ZERO: Signs = Signs(3);
+    pub const POSITIVE: Signs = Signs(4);
+    pub const NOT_ZERO: Signs = Signs(5);
+    pub const AT_LEAST_ZERO: Signs = Signs(6);
+    pub const ANY: Signs = Signs(7);
+
+    const RELATIONS: [(Sign, Signs); 6] = [
+        (Sign::Equal, Signs::ZERO),
+        (Sign::Greater, Signs::POSITIVE),
+        (Sign::Less, Signs::NEGATIVE),
+        (Sign::AtLeast, Signs::AT_LEAST_ZERO),
+        (Sign::AtMost, Signs::AT_MOST_ZERO),
+        (Sign::Unequal, Signs::NOT_ZERO),
+    ];
+
+    pub fn of(number: &Rational) -> Signs {
+        if number.is_zero() {
+            Signs::ZERO
+        } else if is_negative(number) {
+            Signs::NEGATIVE
+        } else {
+            Signs::POSITIVE
+        }
+    }
+
+    pub fn from_relation(sign: Sign) -> Signs {
+        Signs::RELATIONS.iter().find(|pair| pair.0 == sign).map_or(Signs::ANY, |pair| pair.1)
+    }
+
+    pub fn relation(self) -> Option<Sign> {
+        Signs::RELATIONS.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
+    }
+
+    pub fn within(self, other: Signs) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    pub fn and(self, other: Signs) -> Signs {
+        Signs(self.0 & other.0)
+    }
+
+    pub fn or(self, other: Signs) -> Signs {
+        Signs(self.0 | other.0)
+    }
+
+    pub fn negated(self) -> Signs {
+        Signs(self.0 >> 2 | self.0 & 2 | (self.0 & 1) << 2)
+    }
+
+    fn each(self) -> impl Iterator<Item = Signs> {
+        [Signs::NEGATIVE, Signs::ZERO, Signs::POSITIVE].into_iter().filter(move |sign| sign.within(self))
+    }
+
+    fn combine(self, other: Signs, rule: fn(Signs, Signs) -> Signs) -> Signs {
+        self.each().flat_map(|a| other.each().map(move |b| rule(a, b))).fold(Signs::NONE, Signs::or)
+    }
+
+    pub fn plus(self, other: Signs) -> Signs {
+        self.combine(other, |a, b| {
+            if a == b || b == Signs::ZERO {
+                a
+            } else if a == Signs::ZERO {
+                b
+            } else {
+                Signs::ANY
+            }
+        })
+    }
+
+    pub fn times(self, other: Signs) -> Signs {
+        self.combine(other, |a, b| {
+            if a == Signs::ZERO {
+                a
+            } else if a == Signs::POSITIVE {
+                b
+            } else {
+                b.negated()
+            }
+        })
+    }
+
+    pub fn squared(self) -> Signs {
+        self.or(self.negated()).and(Signs::AT_LEAST_ZERO)
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.0.count_ones() < 2
+    }
+}
+
+impl Algebra {
+    pub fn sign(&mut self, poly: &Poly) -> Outcome<Signs> {
+        self.search(poly, DEPTH, FUEL)
+    }
+
+    /// The sign, by every means.
+    pub fn full_sign(&mut self, poly: &Poly) -> Outcome<Signs> {
+        self.search(poly, FULL_DEPTH, FULL_FUEL)
+    }
+
+    fn search(&mut self, poly: &Poly, depth: u8, fuel: u32) -> Outcome<Signs> {
+        if let Some(number) = poly.as_constant() {
+            return Ok(Signs::of(number));
+        }
+        if self.atoms.size(poly).is_some() || self.atoms.is_infinite(poly) {
+            return Ok(Signs::ANY);
+        }
+        let outermost = !std::mem::replace(&mut self.knowledge.searching, true);
+        if outermost {
+            self.knowledge.fuel = fuel;
+        }
+        let fired = self.fired;
+        let signs = self.sign_within(poly, depth);
+        (self.knowledge.searching, self.fired) = (!outermost, fired);
+        signs
+    }
+
+    /// Whether the sign is provably one of `signs`. The facts count as used only if it is.
+    pub fn is(&mut self, poly: &Poly, signs: Signs) -> Outcome<bool> {
+        let used = self.used;
+        let found = self.sign(poly)?;
+        let is = found != Signs::NONE && found.within(signs);
+        if !is {
+            (self.used, self.doubted) = (used, true);
+        }
+        Ok(is)
+    }
+
+    /// 1 if the atom is at least 0, and −1 if it is at most 0.
+    pub fn direction(&mut self, atom: Id) -> Outcome<Option<Rational>> {
+        let poly = self.atoms.poly(atom);
+        if self.is(&poly, Signs::AT_LEAST_ZERO)? {
+            return Ok(Some(Rational::ONE));
+        }
+        Ok(self.is(&poly, Signs::AT_MOST_ZERO)?.then_some(Rational::NEG_ONE))
+    }
+
+    pub fn sign_within(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
+        if let Some(number) = poly.as_constant() {
+            return Ok(Signs::of(number));
+        }
+        let mut signs = Signs::ANY;
+        if let Some(&(found, searched, because)) = self.knowledge.found.get(poly) {
+            self.used |= because;
+            if searched >= depth || found.is_exact() {
+                return Ok(found);
+            }
+            signs = found;
+        }
+        if self.knowledge.fuel == 0 {
+            return Ok(signs);
+        }
+        self.knowledge.fuel -= 1;
+        // A question that comes up again in its own search gets what was known before.
+        self.knowledge.found.insert(poly.clone(), (signs, u8::MAX, 0));
+        let used = std::mem::take(&mut self.used);
+        let found = self.nested(|algebra| algebra.find_sign(poly, signs, depth));
+        self.knowledge.found.remove(poly);
+        let signs = found?;
+        let because = if signs == Signs::ANY { 0 } else { self.used };
+        self.used = used | because;
+        self.knowledge.found.insert(poly.clone(), (signs, if self.knowledge.fuel > 0 { depth } else { 0 }, because));
+        Ok(signs)
+    }
+
+    fn find_sign(&mut self, poly: &Poly, mut signs: Signs, depth: u8) -> Outcome<Signs> {
+        self.narrow(&mut signs, |algebra| algebra.sign_of_terms(poly, depth))?;
+        let is_plain_product = poly.len() == 1 && poly.as_atom().is_none();
+        if depth > 0 && !signs.is_exact() {
+            for (known, known_signs, because) in self.bearing_on(poly, depth)? {
+                if !is_plain_product || known.atoms().count() > 1 {
+                    self.narrow(&mut signs, |algebra| algebra.sign_by(poly, &known, known_signs, because, depth - 1))?;
+                }
+            }
+        }
+        if poly.len() > 1 {
+            self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, depth))?;
+            if depth > DEPTH {
+                self.narrow(&mut signs, |algebra| algebra.sign_by_squares(poly, depth))?;
+            }
+        }
+        Ok(signs)
+    }
+
+    /// Adds what one more method finds, and the facts it used if it found anything new.
+    pub fn narrow(&mut self, signs: &mut Signs, method: impl FnOnce(&mut Self) -> Outcome<Signs>) -> Outcome<()> {
+        if !signs.is_exact() {
+            let used = self.used;
+            let narrowed = signs.and(if_defined(method(self))?.unwrap_or(Signs::ANY));
+            self.used = if narrowed == *signs { used } else { self.used };
+            *signs = narrowed;
+        }
+        Ok(())
+    }
+
+    fn sign_of_terms(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
+        if let Some(atom) = poly.as_atom() {
+            return self.sign_of_atom(atom, depth);
+        }
+        let mut total = Signs::ZERO;
+        for (monomial, coefficient) in poly.terms() {
+            let mut signs = Signs::of(coefficient);
+            for &(atom, exponent) in monomial.factors() {
+                signs = signs.times(self.sign_of_power_within(atom, exponent, depth)?);
+            }
+            total = total.plus(signs);
+            if total == Signs::ANY {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    fn sign_of_factors(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
+        if self.numerator(poly)?.is_zero() {
+            return Ok(Signs::ZERO);
+        }
+        // The factors that a search meets are its own business.
+        let before = (self.bases.clone(), self.stale);
+        let factors = self.factor(poly);
+        (self.bases, self.stale) = before;
+        let (monomial, coefficient) = factors?;
+        monomial.factors().iter().try_fold(Signs::of(&coefficient), |signs, &(atom, exponent)| {
+            Ok(signs.times(self.sign_of_power_within(atom, exponent, depth)?))
+        })
+    }
+
+    pub fn sign_of_power(&mut self, atom: Id, exponent: Exponent) -> Outcome<Signs> {
+        self.sign(&self.atoms.poly(atom)).map(|signs| self.raised(signs, atom, exponent))
+    }
+
+    fn sign_of_power_within(&mut self, atom: Id, exponent: Exponent, depth: u8) -> Outcome<Signs> {
+        self.sign_within(&self.atoms.poly(atom), depth).map(|signs| self.raised(signs, atom, exponent))
+    }
+
+    fn raised(&self, signs: Signs, atom: Id, exponent: Exponent) -> Signs {
+        match self.atoms.head(atom) {
+            // It need not be real on its own.
+            Head::Turn => Signs::NOT_ZERO,
+            _ if exponent % (2 * ONE) == 0 => signs.squared(),
+            _ => signs,
+        }
+    }
+
+    fn sign_of_atom(&mut self, atom: Id, depth: u8) -> Outcome<Signs> {
+        let inner = self.atoms.argument(atom);
+        Ok(match self.atoms.head(atom).clone() {
+            Head::Pi => Signs::POSITIVE,
+            Head::Turn => Signs::NOT_ZERO,
+            Head::Delta | Head::Step | Head::Negative | Head::Apply(Function::Arccos) => Signs::AT_LEAST_ZERO,
+            Head::Abs => self.sign_within(&inner, depth)?.squared(),
+            Head::Exp if self.may_have_zero_base(atom, depth)? => Signs::AT_LEAST_ZERO,
+            Head::Exp => Signs::POSITIVE,
+            Head::Log if self.sign_within(&inner, depth)?.within(Signs::AT_LEAST_ZERO) => {
+                self.sign_within(&inner.offset(-1), depth)?
+            }
+            Head::Factorial if self.sign_within(&inner.offset(1), depth)? == Signs::POSITIVE => Signs::POSITIVE,
+            Head::Apply(Function::Arcsin | Function::Arctan) | Head::Copy(_) => self.sign_within(&inner, depth)?,
+            Head::Sealed(label) => {
+                let signs = self.sign_within(&inner, depth)?;
+                if let (Label::Definition(place), false) = (label, signs == Signs::ANY) {
+                    self.unfold(place);
+                }
+                signs
+            }
+            Head::Expectation => self.sign_within(&inner, depth).map(|signs| signs.plus(signs))?,
+            Head::Big(Operator::Sum) => {
+                let signs = self.sign_within(&inner, depth)?;
+                self.sign_of_sum(&self.atoms.get(atom).parts, signs, depth)?
+            }
+            Head::Trace if self.is_gram(atom)? => Signs::AT_LEAST_ZERO,
+            _ => Signs::ANY,
+        })
+    }
+
+    /// The sign of a sum over `indices` from that of its terms. A range that may be empty allows 0.
+    pub fn sign_of_sum(&mut self, indices: &[Id], terms: Signs, depth: u8) -> Outcome<Signs> {
+        let mut signs = terms.plus(terms);
+        for &index in indices.iter().filter(|&&index| self.atoms.bit(index) != 0).collect::<Vec<_>>() {
+            let length = self.bounds(index).map(|(low, high)| high.minus(&low));
+            let length = length.map(|length| self.sign_within(&length, depth.max(1))).transpose()?;
+            if !length.is_some_and(|length| length.within(Signs::AT_LEAST_ZERO)) {
+                signs = signs.or(Signs::ZERO);
+            }
+        }
+        Ok(signs)
+    }
+
+    /// Whether an exponential stands for a power or a product whose base could be 0.
+    fn may_have_zero_base(&mut self, exp: Id, depth: u8) -> Outcome<bool> {
+        for log in self.atoms.within([exp]) {
+            if *self.atoms.head(log) == Head::Log
+                && !self.sign_within(&self.atoms.argument(log), depth)?.within(Signs::NOT_ZERO)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a trace is tr(WᵀW).
+    fn is_gram(&mut self, trace: Id) -> Outcome<bool> {
+        let mut letters = self.atoms.parts(trace).to_vec();
+        let transposes = letters.iter().map(|&letter| Ok(self.transpose_letter(letter)?.as_atom()));
+        let mut transposes = transposes.collect::<Outcome<Vec<_>>>()?;
+        let is_mirrored = (0..letters.len()).any(|_| {
+            letters.rotate_left(1);
+            transposes.rotate_left(1);
+            letters.iter().map(|&letter| Some(letter)).eq(transposes.iter().rev().copied())
+        });
+        Ok(is_mirrored && letters.len().is_multiple_of(2))
+    }
+
+    /// The known signs that share an atom with a polynomial, and the bounds that its atoms always have.
+    fn bearing_on(&mut self, poly: &Poly, depth: u8) -> Outcome<Vec<(Poly, Signs, Reasons)>> {
+        let (reach, atoms) = (self.atoms.reach(poly), poly.distinct_atoms());
+        let mut bearing = Vec::new();
+        for place in 0..self.knowledge.known.len() {
+            let known = &self.knowledge.known[place];
+            let (pattern, signs, because) = (known.poly.clone(), known.signs, known.source.reasons());
+            if known.reach.indices == 0 {
+                bearing.push((pattern, signs, because));
+            } else if known.reach.names & reach.names != 0 || (known.reach.names == 0 && reach.indices != 0) {
+                let alike = |atom: Id| atoms.iter().any(|&own| self.is_alike(own, atom));
+                if pattern.atoms().any(alike) {
+                    bearing.extend(
+                        self.instances(&[&pattern], poly)?.concat().into_iter().map(|poly| (poly, signs, because)),
+                    );
+                }
+            }
+        }
+        bearing.retain(|known| known.0.atoms().any(|atom| atoms.contains(&atom)));
+        for &atom in &atoms {
+            bearing.extend(self.range_margins(atom, depth)?.into_iter().map(|(margin, signs)| (margin, signs, 0)));
+            if depth > DEPTH {
+                bearing.extend(self.standard_bounds(atom)?.into_iter().map(|(bound, signs)| (bound, signs, 0)));
+            }
+        }
+        Ok(bearing)
+    }
+
+    /// Whether two atoms could be one, at other indices.
+    pub fn is_alike(&self, a: Id, b: Id) -> bool {
+        match (self.atoms.head(a), self.atoms.head(b)) {
+            (Head::Index(..), Head::Index(..)) | (Head::Value(_), Head::Value(_)) => true,
+            (a, b) => a == b,
+        }
+    }
+
+    /// How far an index is from the ends of its range.
+    fn range_margins(&mut self, index: Id, depth: u8) -> Outcome<Vec<(Poly, Signs)>> {
+        let (&Head::Index(_, domain), &[low, high]) = (self.atoms.head(index), self.atoms.parts(index)) else {
+            return Ok(Vec::new());
+        };
+        let (own, low, high) = (Poly::atom(index), self.atoms.poly(low), self.atoms.poly(high));
+        let length = high.minus(&low);
+        let rises = match length.terms().iter().find(|term| self.atoms.is_infinite(&Poly::monomial(term.0.clone()))) {
+            Some(infinity) => !is_negative(&infinity.1),
+            None => domain == Domain::Integers || self.sign_within(&length, depth - 1)?.within(Signs::AT_LEAST_ZERO),
+        };
+        // The ends of an interval weigh nothing in an integral.
+        let signs = if domain == Domain::Integers { Signs::AT_LEAST_ZERO } else { Signs::POSITIVE };
+        let margins = [own.minus(&low), high.minus(&own)].into_iter();
+        Ok(margins.filter(|margin| rises && !self.atoms.is_infinite(margin)).map(|margin| (margin, signs)).collect())
+    }
+
+    /// The sign of d = q·k + r, from that of k.
+    fn sign_by(
+        &mut self,
+        poly: &Poly,
+        known: &Poly,
+        known_signs: Signs,
+        because: Reasons,
+        depth: u8,
+    ) -> Outcome<Signs> {
+        let mut signs = Signs::ANY;
+        for lead in known.terms().iter().filter(|term| !term.0.is_one()).take(4) {
+            self.narrow(&mut signs, |algebra| {
+                let (quotient, rest) = poly.reduced_by(known, lead, 8);
+                algebra.spend(poly.len() + quotient.len() * known.len())?;
+                if quotient.is_zero() || (known_signs == Signs::NOT_ZERO && !rest.is_zero()) {
+                    return Ok(Signs::ANY);
+                }
+                algebra.used |= because;
+                let multiple = if known_signs == Signs::ZERO {
+                    known_signs
+                } else {
+                    algebra.sign_within(&quotient, depth)?.times(known_signs)
+                };
+                Ok(if multiple == Signs::ANY { multiple } else { multiple.plus(algebra.sign_within(&rest, depth)?) })
+            })?;
+        }
+        Ok(signs)
+    }
+}
