@@ -45,6 +45,11 @@ impl Spelling {
         Spelling { letters: letters.into(), ..Spelling::default() }
     }
 
+    /// How many indices it takes.
+    pub fn holes(&self) -> usize {
+        self.subscript.iter().chain(&self.superscript).filter(|part| *part == HOLE).count()
+    }
+
     /// A family with `indices` subscripts, such as yᵢⱼ.
     pub fn family(letters: &str, indices: usize) -> Self {
         Spelling { subscript: vec![HOLE.into(); indices], ..Spelling::plain(letters) }
