@@ -3,7 +3,7 @@
 use super::macros::Macros;
 use super::reader::{Landmark, Mark};
 use super::tex::{self, Cursor};
-use super::{Format, MAX_NESTING, plain};
+use super::{Format, plain};
 
 /// The environments that display mathematics, without their stars.
 const DISPLAYS: &[&str] = &[
@@ -23,6 +23,10 @@ const DISPLAYS: &[&str] = &[
     "multline",
     "split",
 ];
+
+/// How deep inside a formula its own opener may recur: `$` within `\text`, an array within an array.
+/// It bounds how often unclosed formulas make the same text be searched.
+const MAX_REOPENING: usize = 8;
 
 /// What closes the display that `text` starts with, if it starts with one.
 pub fn display_closer(text: &str) -> Option<String> {
@@ -87,18 +91,18 @@ impl Delimiters<'_> {
 
     fn inline(&self, at: usize, open: &str, close: &str) -> Option<Landmark> {
         let start = at + open.len();
-        let mut depth = 0;
+        let mut depth = 0_usize;
         let mut end = start;
         while depth > 0 || !self.text[end..].starts_with(close) {
             let rest = &self.text[end..];
             match tex::token(rest) {
-                "{" if depth < MAX_NESTING => depth += 1,
+                "{" => depth += 1,
                 "}" => depth = depth.saturating_sub(1),
                 "`" if rest.starts_with("`r ") => end += rest[1..].find('`')? + 1,
                 "`" if self.format != Format::Latex => return None,
                 "\n" if is_blank(&rest[1..]) => return None,
-                "" | "{" => return None,
-                _ if depth == 0 && rest.starts_with(open) => return None,
+                "" => return None,
+                _ if rest.starts_with(open) && !(1..=MAX_REOPENING).contains(&depth) => return None,
                 _ => {}
             }
             end = self.after_token(end);
@@ -162,7 +166,7 @@ impl Delimiters<'_> {
                 depth -= 1;
             } else if rest.starts_with(open) && tex::token(rest) == tex::token(open) {
                 depth += 1;
-                if !nests || depth > MAX_NESTING {
+                if !nests || depth > MAX_REOPENING {
                     break;
                 }
             } else if rest.starts_with('\n') && is_blank(&rest[1..]) && starts_afresh(&rest[tex::line_end(rest, 1)..]) {

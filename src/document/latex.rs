@@ -22,8 +22,18 @@ const TITLES: &[&str] = &[r"\part", r"\chapter", r"\section", r"\subsection", r"
 /// The level of a slide's title, below every section's.
 const SLIDE_LEVEL: u8 = 6;
 
-/// The landmark that starts at `at`, if one does.
+/// The landmark that starts at `at` in a LaTeX file, if one does.
 pub fn landmark(text: &str, at: usize) -> Option<Landmark> {
+    let command = tex::token(&text[at..]);
+    let mut cursor = Cursor::new(text, at + command.len());
+    match instruction(command, &mut cursor) {
+        Some(mark) => Some(Landmark { span: at..cursor.at, mark }),
+        None => structure(text, at),
+    }
+}
+
+/// A comment, a title or a theorem's mark at `at`. Other formats borrow these from LaTeX.
+pub fn structure(text: &str, at: usize) -> Option<Landmark> {
     let command = tex::token(&text[at..]);
     let mut cursor = Cursor::new(text, at + command.len());
     let mark = match command {
@@ -33,53 +43,54 @@ pub fn landmark(text: &str, at: usize) -> Option<Landmark> {
             cursor.at = if tex::starts_line(text, at) { text.len().min(end + 1) } else { end };
             Mark::Comment(at + 1..end)
         }
-        r"\begin" => begin(&mut cursor)?,
-        r"\end" => match cursor.group()? {
-            "document" => hide_through(&mut cursor, None),
-            name => outline::passage(name).map(|_| Mark::Close)?,
+        r"\begin" => match cursor.group()? {
+            "frame" => title(SLIDE_LEVEL, &mut cursor)?,
+            name => Mark::Open(Some(outline::passage(name)?)),
         },
-        r"\verb" | r"\lstinline" => {
-            cursor.eat("*");
-            let delimiter = cursor.token()?.replace('{', "}");
-            let rest = &text[cursor.at..];
-            cursor.at += rest.find(|c| c == '\n' || delimiter.starts_with(c)).unwrap_or(rest.len());
-            cursor.eat(&delimiter);
-            Mark::Hidden
-        }
-        r"\url" | r"\href" => cursor.group().map(|_| Mark::Hidden)?,
-        r"\iffalse" => skip_false_branch(&mut cursor),
-        r"\input" | r"\include" | r"\subfile" | r"\import" | r"\subimport" => input(command, &mut cursor)?,
-        r"\usepackage" | r"\RequirePackage" => {
-            cursor.option();
-            let names = cursor.group()?.split(',').map(|name| format!("{}.sty", name.trim())).collect();
-            Mark::Input { names, required: false }
-        }
+        r"\end" => outline::passage(cursor.group()?).map(|_| Mark::Close)?,
         r"\textbf" | r"\emph" | r"\textit" | r"\paragraph" => {
             let passage = outline::announced(cursor.group()?)?;
             let leads = tex::starts_line(text, at) || text[..at].trim_end().ends_with(r"\noindent");
             return leads.then_some(Landmark { span: at..at, mark: Mark::Lead(passage) });
         }
-        r"\frametitle" => Mark::Heading { level: SLIDE_LEVEL, title: cursor.group_span()? },
-        _ => {
-            let level = (1..).zip(TITLES).find(|(_, title)| **title == command)?.0;
-            cursor.eat("*");
-            cursor.option();
-            Mark::Heading { level, title: cursor.group_span()? }
-        }
+        r"\frametitle" => title(SLIDE_LEVEL, &mut cursor)?,
+        _ => title((1..).zip(TITLES).find(|(_, title)| **title == command)?.0, &mut cursor)?,
     };
     Some(Landmark { span: at..cursor.at, mark })
 }
 
-fn begin(cursor: &mut Cursor) -> Option<Mark> {
-    let name = cursor.group()?;
-    if VERBATIM.contains(&name.trim_end_matches('*')) {
-        Some(hide_through(cursor, Some(&format!(r"\end{{{name}}}"))))
-    } else if name == "frame" {
-        cursor.option();
-        Some(Mark::Heading { level: SLIDE_LEVEL, title: cursor.group_span()? })
-    } else {
-        Some(Mark::Open(Some(outline::passage(name)?)))
-    }
+fn title(level: u8, cursor: &mut Cursor) -> Option<Mark> {
+    cursor.eat("*");
+    cursor.option();
+    Some(Mark::Heading { level, title: cursor.group_span()? })
+}
+
+/// A command that hides text or reads a file. Other formats only speak of these.
+fn instruction(command: &str, cursor: &mut Cursor) -> Option<Mark> {
+    Some(match command {
+        r"\begin" => {
+            let name = cursor.group().filter(|name| VERBATIM.contains(&name.trim_end_matches('*')))?;
+            hide_through(cursor, Some(&format!(r"\end{{{name}}}")))
+        }
+        r"\end" if cursor.group()? == "document" => hide_through(cursor, None),
+        r"\verb" | r"\lstinline" => {
+            cursor.eat("*");
+            let delimiter = cursor.token()?.replace('{', "}");
+            let rest = &cursor.text[cursor.at..];
+            cursor.at += rest.find(|c| c == '\n' || delimiter.starts_with(c)).unwrap_or(rest.len());
+            cursor.eat(&delimiter);
+            Mark::Hidden
+        }
+        r"\url" | r"\href" => cursor.group().map(|_| Mark::Hidden)?,
+        r"\iffalse" => skip_false_branch(cursor),
+        r"\input" | r"\include" | r"\subfile" | r"\import" | r"\subimport" => input(command, cursor)?,
+        r"\usepackage" | r"\RequirePackage" => {
+            cursor.option();
+            let names = cursor.group()?.split(',').map(|name| format!("{}.sty", name.trim())).collect();
+            Mark::Input { names, required: false }
+        }
+        _ => return None,
+    })
 }
 
 /// Hides all up to the end of `closer`, or of the file.

@@ -138,13 +138,12 @@ impl<'a> Reader<'a> {
             b'$' | b'\\' => {
                 let delimiters = Delimiters { text, format, doubled: self.escaping.is_doubled(), macros: &self.macros };
                 let formula = delimiters.formula(at);
-                formula.or_else(|| self.macros.define_at(text, at).map(Landmark::hidden(at))).or_else(|| {
-                    // Elsewhere, `\input` and `\end{document}` are only spoken of.
-                    let is_live = |found: &Landmark| !matches!(found.mark, Mark::Hidden | Mark::Input { .. });
-                    latex::landmark(text, at).filter(|found| format == Format::Latex || is_live(found))
-                })
+                let command = if format == Format::Latex { latex::landmark } else { latex::structure };
+                formula
+                    .or_else(|| self.macros.define_at(text, at).map(Landmark::hidden(at)))
+                    .or_else(|| command(text, at))
             }
-            b'%' if format == Format::Latex || tex::starts_line(text, at) => latex::landmark(text, at),
+            b'%' if format == Format::Latex || tex::starts_line(text, at) => latex::structure(text, at),
             _ if self.is_markdown() || format == Format::Plain => markdown::landmark(text, at),
             _ => None,
         }
