@@ -36,6 +36,7 @@ mod zero;
 
 pub use calculator::Calculator;
 use engine::Algebra;
+use normalise::PowerCase;
 
 use crate::laws::{Law, LawSet};
 use crate::term::{Claim, Fact, FactId, Relation, Statement, Term};
@@ -134,16 +135,31 @@ fn follows(
     facts: &[Fact],
     settings: Settings,
 ) -> Result<Proof, Unproved> {
-    let outcome = Algebra::new(settings).settle(facts, None, premises, conclusions);
-    if settings.laws.contains(Law::Expand) || !matches!(outcome, Err(Unproved::Remainder(_))) {
+    let mut first = Algebra::new(settings);
+    let outcome = first.settle(facts, None, premises, conclusions);
+    if !matches!(outcome, Err(Unproved::Remainder(_))) {
         return outcome;
     }
+    let again = |distributes, case| {
+        let mut algebra = Algebra::new(settings);
+        (algebra.reading.distributes, algebra.reading.case) = (distributes, case);
+        algebra.settle(facts, None, premises, conclusions).ok()
+    };
     // Without `expand`, another law may still carry a factor into the bracket that it opens: cΣ(a + b) = cΣa + cΣb.
-    let mut algebra = Algebra::new(settings);
-    algebra.reading.distributes = true;
-    algebra
-        .settle(facts, None, premises, conclusions)
-        .ok()
-        .filter(|proof| proof.laws != LawSet::NONE)
-        .map_or(outcome, Ok)
+    if !settings.laws.contains(Law::Expand)
+        && let Some(proof) = again(true, None).filter(|proof| proof.laws != LawSet::NONE)
+    {
+        return Ok(proof);
+    }
+    if let [exponent, others @ ..] = &first.reading.exponents[..]
+        && !settings.lenient
+        && first.atoms.reach(exponent).indices == 0
+        && !first.atoms.reach(exponent).random
+        && others.iter().all(|other| other == exponent)
+        && let Some(whole) = again(false, Some(PowerCase::WholeExponent))
+        && let Some(positive) = again(false, Some(PowerCase::NoNegativeBase))
+    {
+        return Ok(whole.and(positive));
+    }
+    outcome
 }

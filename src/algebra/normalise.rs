@@ -35,6 +35,16 @@ pub struct Reading {
     pub binders: Vec<(Id, Binder)>,
     /// Whether, without `expand`, a lone bracket is still multiplied out.
     pub distributes: bool,
+    /// The exponents of the powers whose bases may be negative, without their whole parts.
+    pub exponents: Vec<Poly>,
+    pub case: Option<PowerCase>,
+}
+
+/// Where uᵃ is defined, a is whole or u ≥ 0. If all powers have one exponent, these two cases cover the step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PowerCase {
+    WholeExponent,
+    NoNegativeBase,
 }
 
 impl Algebra {
@@ -348,6 +358,20 @@ impl Algebra {
         }
         let whole = Poly::constant(exponent.constant_term());
         let exponent = self.expose(exponent.minus(&whole), Law::Power).plus(&whole);
+        let is_doubtful = !self.atoms.is_integer(&exponent)
+            && self.reading.source.is_none()
+            && !self.is_below_zero(factors)?.is_zero();
+        match self.reading.case.filter(|_| is_doubtful) {
+            Some(PowerCase::WholeExponent) => return self.power_of_kind(factors, &exponent, true),
+            Some(PowerCase::NoNegativeBase) => {
+                self.learn_of_factors(factors, Signs::AT_LEAST_ZERO, Source::Facts(0), self.reading.guards)?
+            }
+            None if is_doubtful => {
+                let fractional = exponent.minus(&Poly::constant(exponent.constant_term().floor()));
+                self.reading.exponents.push(fractional);
+            }
+            None => {}
+        }
         self.real_power(factors, &exponent)
     }
 

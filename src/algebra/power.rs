@@ -159,13 +159,18 @@ impl Algebra {
             let sign = if odd { self.signum(base)? } else { Poly::one() };
             return self.mul(&root, &sign);
         }
+        self.power_of_kind(base, exponent, self.atoms.is_integer(exponent))
+    }
+
+    /// uᵛ for a v that is whole, or one that isn't a number. Only a whole power splits over negative factors.
+    pub fn power_of_kind(&mut self, base: &Product, exponent: &Poly, is_whole: bool) -> Outcome<Poly> {
         let whole = as_integer(&exponent.constant_term().trunc().into()).ok_or(Unproved::Work)?;
         let (rest, whole) = (exponent.offset(-whole), product_power(base, whole)?);
         if rest.is_zero() {
             return self.expand(whole);
         }
         let log = self.log(base)?;
-        let turns = if self.atoms.is_integer(&rest) { self.half_turns(base)? } else { self.is_below_zero(base)? };
+        let turns = if is_whole { self.half_turns(base)? } else { self.is_below_zero(base)? };
         let (log, turns) = (self.mul(&rest, &log)?, self.mul(&rest, &turns)?);
         let (size, sign) = (self.exp(&log)?, self.turn(&turns)?);
         let power = self.mul(&size, &sign)?;
