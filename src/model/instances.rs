@@ -153,7 +153,7 @@ fn occurrences<'a>(relation: &'a Relation, variable: &Symbol) -> Vec<Occurrence<
     let mut visit = |owner: &'a Term| {
         let indices: Vec<&Term> = match &**owner {
             Node::Name(_, indices) => indices.iter().collect(),
-            Node::Call(call) => call.arguments.iter().take(crate::model::holes(&call.function)).collect(),
+            Node::Call(call) => call.arguments.iter().take(call.function.spelling().holes()).collect(),
             Node::Entry(_, row, column) => vec![row, column],
             _ => return,
         };

@@ -81,9 +81,3 @@ pub fn evaluate(term: &Term, names: &[(Symbol, Real)]) -> Result<Real, NoValue> 
     evaluator.given = names;
     Ok(evaluator.value(term)?.number()?.real().clone())
 }
-
-/// How many indices a name takes.
-pub fn holes(symbol: &Symbol) -> usize {
-    let spelling = symbol.spelling();
-    spelling.subscript.iter().chain(&spelling.superscript).filter(|part| *part == crate::term::HOLE).count()
-}

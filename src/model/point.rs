@@ -88,7 +88,7 @@ impl Chance {
     pub(super) fn separates(&self, symbols: &[Symbol]) -> bool {
         let mut taken = Vec::new();
         symbols.iter().all(|symbol| {
-            let (dice, is_family) = (self.dice_of(symbol), crate::model::holes(symbol) > 0);
+            let (dice, is_family) = (self.dice_of(symbol), symbol.spelling().holes() > 0);
             let apart = dice.iter().all(|die| !taken.contains(&die.number) && !(is_family && die.grain == Grain::One));
             taken.extend(dice.iter().map(|die| die.number));
             apart

@@ -155,7 +155,7 @@ impl Writer<'_> {
                 .for_each(|script| script.retain(|part| part != HOLE));
             spelling
         };
-        let (spelling, holes) = (bare(symbol), crate::model::holes(symbol));
+        let (spelling, holes) = (bare(symbol), symbol.spelling().holes());
         let is_taken = self.groups.iter().any(|group| group[0].symbol != *symbol && bare(&group[0].symbol) == spelling);
         if holes > 0 && (is_taken || !spelling.subscript.is_empty()) {
             let indices = ["i", "j", "k", "l"].into_iter().cycle().take(holes).map(letter).collect();

@@ -111,7 +111,7 @@ impl Survey {
             Node::Call(call) => {
                 self.note(&call.function, Role::Real);
                 self.derivatives = self.derivatives.max(order + call.derivatives.len());
-                let role = |place| if place < crate::model::holes(&call.function) { Role::Index } else { Role::Real };
+                let role = |place| if place < call.function.spelling().holes() { Role::Index } else { Role::Real };
                 return call
                     .arguments
                     .iter()

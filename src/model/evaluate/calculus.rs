@@ -92,7 +92,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn call(&mut self, call: &Call) -> Outcome {
-        let holes = crate::model::holes(&call.function).min(call.arguments.len());
+        let holes = call.function.spelling().holes().min(call.arguments.len());
         let (indices, arguments) = call.arguments.split_at(holes);
         let cell = Cell::new(&call.function, self.indices(indices)?);
         let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Result<Vec<_>, _>>()?;
