@@ -1,12 +1,18 @@
 //! One grammar for LaTeX, Unicode and ASCII, and a printer for each.
 
 mod formula;
+mod read;
+mod symbols;
 mod tree;
 
 pub use formula::{By, Chain, Connective, Content, Declaration, Formula, Line, Link, Note, Side, SyntaxError};
+pub use read::{parse_declaration, parse_derivation, parse_expression, parse_formula};
 pub use tree::{Big, Bracket, Comparison, Derivative, Form, Joined, Plus, Scripts, Separator, Times, Tree};
 
 use crate::term::{Relation, Statement, Term};
+
+/// How deeply brackets, scripts and operators may nest.
+pub const MAX_NESTING: usize = 200;
 
 /// How to read what LaTeX and plain text read differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,26 +28,6 @@ pub enum Notation {
     Unicode,
     Latex,
     Ascii,
-}
-
-/// Reads a display or inline mathematics, with any `align`, `split` or the like inside it. Spans are bytes of `text`.
-pub fn parse_formula(_text: &str, _dialect: Dialect) -> Formula {
-    todo!()
-}
-
-/// Reads one expression, relation or list.
-pub fn parse_expression(_text: &str, _dialect: Dialect) -> Side {
-    todo!()
-}
-
-/// Reads a derivation file.
-pub fn parse_derivation(_text: &str) -> Vec<Line> {
-    todo!()
-}
-
-/// Reads one declaration, as in a `sumwise:` comment.
-pub fn parse_declaration(_text: &str) -> Result<Declaration, SyntaxError> {
-    todo!()
 }
 
 /// Writes `tree`, in lines of at most `width` columns where it can. `usize::MAX` gives one line.

@@ -1,0 +1,112 @@
+//! How each symbol is spelled in LaTeX and in Unicode's scripts. Reading and printing share these tables.
+
+use crate::term::{Accent, Font};
+
+/// Each symbol with its commands. The first is the one that is printed.
+macro_rules! commands {
+    ($($symbol:literal $name:literal $($alias:literal)*,)*) => {
+        /// The symbol that `\name` stands for.
+        pub fn symbol_named(name: &str) -> Option<char> {
+            match name {
+                $($name $(| $alias)* => Some($symbol),)*
+                _ => None,
+            }
+        }
+
+        /// The command for `symbol`, without its backslash.
+        pub fn name_of(symbol: char) -> Option<&'static str> {
+            match symbol {
+                $($symbol => Some($name),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+#[rustfmt::skip]
+commands! {
+    'α' "alpha", 'β' "beta", 'γ' "gamma", 'δ' "delta", 'ε' "varepsilon" "epsilon", 'ζ' "zeta", 'η' "eta",
+    'θ' "theta", 'ϑ' "vartheta", 'ι' "iota", 'κ' "kappa" "varkappa", 'λ' "lambda", 'μ' "mu", 'ν' "nu", 'ξ' "xi",
+    'π' "pi", 'ϖ' "varpi", 'ρ' "rho", 'ϱ' "varrho", 'σ' "sigma", 'ς' "varsigma", 'τ' "tau", 'υ' "upsilon",
+    'φ' "phi" "varphi", 'χ' "chi", 'ψ' "psi", 'ω' "omega",
+    'Γ' "Gamma" "varGamma", 'Δ' "Delta" "varDelta", 'Θ' "Theta" "varTheta", 'Λ' "Lambda" "varLambda", 'Ξ' "Xi",
+    'Π' "Pi" "varPi", 'Σ' "Sigma" "varSigma", 'Υ' "Upsilon", 'Φ' "Phi" "varPhi", 'Ψ' "Psi" "varPsi",
+    'Ω' "Omega" "varOmega", 'ℓ' "ell", 'ħ' "hbar", 'ℵ' "aleph", 'ı' "imath", 'ȷ' "jmath",
+
+    '∞' "infty" "infin", '∂' "partial", '∇' "nabla" "grad" "gradient", '⊤' "top" "intercal", '†' "dagger" "dag",
+    '‡' "ddagger", '•' "bullet", '∅' "emptyset" "varnothing" "empty", '¬' "neg" "lnot", '∠' "angle", '△' "triangle",
+    '♯' "sharp", '♭' "flat", '⋄' "diamond", '′' "prime", '°' "degree", '%' "%", '#' "#", '$' "$", '&' "&", '_' "_",
+    '…' "dots" "ldots" "cdots" "vdots" "ddots" "dotsc" "dotsb" "dotsm" "dotsi" "dotso" "hdots",
+
+    '±' "pm", '∓' "mp", '∪' "cup" "sqcup" "uplus", '∩' "cap", '∖' "setminus" "backslash" "smallsetminus",
+    '⊕' "oplus", '⊖' "ominus", '∧' "wedge" "land", '∨' "vee" "lor",
+    '·' "cdot" "cdotp" "centerdot" "vdot" "sdot", '×' "times" "cross", '÷' "div" "slash", '∗' "ast" "star",
+    '⊗' "otimes", '∘' "circ", '⊙' "odot", '⊘' "oslash",
+
+    '≠' "ne" "neq", '≤' "le" "leq" "leqslant" "leqq", '≥' "ge" "geq" "geqslant" "geqq",
+    '≔' "coloneqq" "coloneq" "triangleq" "defeq", '≕' "eqqcolon" "eqcolon",
+    '≡' "equiv", '≈' "approx" "thickapprox" "approxeq", '≃' "simeq", '≅' "cong", '≐' "doteq", '≍' "asymp",
+    '∝' "propto" "varpropto", '∼' "sim" "thicksim", '≁' "nsim", '≲' "lesssim" "lessapprox", '≳' "gtrsim" "gtrapprox",
+    '≪' "ll", '≫' "gg", '≺' "prec", '≻' "succ", '⪯' "preceq" "preccurlyeq", '⪰' "succeq" "succcurlyeq",
+    '≰' "nleq", '≱' "ngeq", '≶' "lessgtr", '≷' "gtrless", '∤' "nmid",
+    '∈' "in" "isin", '∉' "notin", '∋' "ni", '⊂' "subset" "subsetneq", '⊆' "subseteq", '⊃' "supset", '⊇' "supseteq",
+    '⊏' "sqsubset", '⊐' "sqsupset", '⊥' "perp" "bot" "Perp",
+    '→' "to" "rightarrow" "longrightarrow" "rarr", '←' "leftarrow" "gets" "longleftarrow", '↦' "mapsto" "longmapsto",
+    '↔' "leftrightarrow" "longleftrightarrow", '↑' "uparrow" "nearrow", '↓' "downarrow" "searrow",
+    '⇝' "rightsquigarrow" "leadsto", '⇏' "nRightarrow",
+    '⟹' "implies" "Rightarrow" "Longrightarrow" "therefore", '⟸' "impliedby" "Leftarrow" "Longleftarrow" "because",
+    '⟺' "iff" "Leftrightarrow" "Longleftrightarrow", '∀' "forall", '∃' "exists",
+
+    '∑' "sum", '∏' "prod", '∫' "int" "intop" "smallint", '∬' "iint", '∭' "iiint", '∮' "oint",
+    '⋃' "bigcup" "bigsqcup", '⋂' "bigcap", '⨁' "bigoplus", '⨂' "bigotimes", '⋁' "bigvee", '⋀' "bigwedge",
+    '⟨' "langle" "lang", '⟩' "rangle" "rang", '⌊' "lfloor", '⌋' "rfloor", '⌈' "lceil", '⌉' "rceil",
+    '‖' "|" "Vert", '∣' "mid", '∥' "parallel",
+}
+
+/// The functions that have a LaTeX command of their own.
+pub const OPERATORS: &[&str] = &[
+    "log", "ln", "exp", "sin", "cos", "tan", "det", "max", "min", "lg", "cot", "sec", "csc", "arcsin", "arccos",
+    "arctan", "sinh", "cosh", "tanh", "coth", "arg", "sup", "inf", "gcd", "dim", "ker", "deg", "Pr", "liminf",
+    "limsup", "Re", "Im",
+];
+
+/// Each accent with its combining character and its command.
+pub const ACCENTS: [(Accent, char, &str); 5] = [
+    (Accent::Hat, '\u{302}', "hat"),
+    (Accent::Bar, '\u{304}', "bar"),
+    (Accent::Tilde, '\u{303}', "tilde"),
+    (Accent::Dot, '\u{307}', "dot"),
+    (Accent::Arrow, '\u{20d7}', "vec"),
+];
+
+/// Each font with its word in ASCII.
+pub const FONTS: [(Font, &str); 3] = [(Font::Bold, "bold"), (Font::Calligraphic, "cal"), (Font::Blackboard, "bb")];
+
+/// The characters that have a form as a script, and those forms in the same order.
+pub struct Script {
+    plain: &'static str,
+    small: &'static str,
+}
+
+pub const SUBSCRIPT: Script =
+    Script { plain: "ij0123456789knm+−=()aehloprstuvxβγρφχ", small: "ᵢⱼ₀₁₂₃₄₅₆₇₈₉ₖₙₘ₊₋₌₍₎ₐₑₕₗₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ" };
+
+pub const SUPERSCRIPT: Script = Script {
+    plain: "2⊤n−103456789+=()abcdefghijklmoprstuvwxyzABDEGHIJKLMNOPRUVW",
+    small: "²ᵀⁿ⁻¹⁰³⁴⁵⁶⁷⁸⁹⁺⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵁⱽᵂ",
+};
+
+impl Script {
+    /// `i` for `ᵢ`.
+    pub fn plain(&self, small: char) -> Option<char> {
+        if small.is_ascii() {
+            return None;
+        }
+        self.small.chars().zip(self.plain.chars()).find(|pair| pair.0 == small).map(|pair| pair.1)
+    }
+
+    /// `ᵢ` for `i`.
+    pub fn small(&self, plain: char) -> Option<char> {
+        self.plain.chars().zip(self.small.chars()).find(|pair| pair.0 == plain).map(|pair| pair.1)
+    }
+}
