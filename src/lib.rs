@@ -15,6 +15,8 @@ pub mod laws;
 
 pub mod model;
 
+pub mod practice;
+
 pub mod report;
 
 pub mod term;

@@ -6,6 +6,10 @@ mod folder;
 
 mod input;
 
+mod laws;
+
+mod practice;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -42,6 +46,12 @@ enum Command {
     /// Check each step of derivation files, LaTeX, Markdown and notebooks
     Check(check::Arguments),
 
+    /// List the laws, or teach one
+    Laws(laws::Arguments),
+
+    /// Work through exercises on the laws, one step at a time
+    Practice(practice::Arguments),
+
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Example:\n  sumwise completions bash > ~/.local/share/bash-completion/completions/sumwise")]
     Completions { shell: clap_complete::Shell },
@@ -66,6 +76,10 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Check(arguments) => check::run(arguments),
+
+        Command::Laws(arguments) => laws::run(arguments),
+
+        Command::Practice(arguments) => practice::run(arguments),
 
         Command::Completions { shell } => completions(shell),
     }
