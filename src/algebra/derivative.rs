@@ -171,6 +171,7 @@ impl Algebra {
             Head::Inverse => return Ok(Some(self.product([&own, change, &own])?.negated())),
             // Jacobi's formula.
             Head::Determinant => {
+                self.reading.singular.push(id);
                 let inverse = self.inverse(&u)?;
                 let relative = self.mul(&inverse, change)?;
                 let trace = self.trace(&relative)?;

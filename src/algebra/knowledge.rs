@@ -74,7 +74,9 @@ impl Algebra {
         if self.numerator(poly)?.is_zero() {
             return self.note(Poly::zero(), signs, source);
         }
-        if poly.len() > 1 && signs != Signs::NOT_ZERO {
+        if signs != Signs::NOT_ZERO
+            && (poly.len() > 1 || poly.terms().iter().any(|term| term.0.factors().iter().any(|f| f.1 < 0)))
+        {
             self.note(poly.clone(), signs, source)?;
         }
         let factors = self.factor(poly)?;
@@ -85,8 +87,13 @@ impl Algebra {
     pub fn learn_of_factors(&mut self, product: &Product, signs: Signs, mut source: Source, needs: u32) -> Outcome<()> {
         let (monomial, coefficient) = product;
         let applies = |algebra: &Self, poly: &Poly| algebra.atoms.reach(poly).indices & needs == needs;
+        // xⁿ⁻¹ is xⁿ/x here, and may be non-zero at x = 0.
+        let poles =
+            self.possible_poles(monomial)?.iter().fold(0, |names, &pole| names | self.atoms.info(pole).reach.names);
         if signs.within(Signs::NOT_ZERO) {
-            for atom in monomial.atoms() {
+            for atom in
+                monomial.atoms().filter(|&atom| self.atoms.info(atom).reach.names & poles == 0).collect::<Vec<_>>()
+            {
                 let base =
                     if *self.atoms.head(atom) == Head::Abs { self.atoms.argument(atom) } else { self.atoms.poly(atom) };
                 if applies(self, &base) {
@@ -94,7 +101,7 @@ impl Algebra {
                 }
             }
         }
-        if signs == Signs::NOT_ZERO {
+        if signs == Signs::NOT_ZERO || poles != 0 {
             return Ok(());
         }
         let used = std::mem::take(&mut self.used);
@@ -126,6 +133,19 @@ impl Algebra {
             }
         }
         if rest.as_constant().is_some() && needs != 0 { Ok(()) } else { self.note(rest, signs, source) }
+    }
+
+    /// The factors at which a product could be infinite, for all that is known.
+    pub fn possible_poles(&mut self, monomial: &Monomial) -> Outcome<Vec<Id>> {
+        let mut poles = Vec::new();
+        for &(atom, exponent) in monomial.factors() {
+            let finite = match self.atoms.head(atom) {
+                Head::Factorial => self.is(&Poly::atom(atom), Signs::POSITIVE)?,
+                _ => exponent > 0 || self.is(&self.atoms.poly(atom), Signs::NOT_ZERO)?,
+            };
+            poles.extend((!finite).then_some(atom));
+        }
+        Ok(poles)
     }
 
     /// Notes a sign as it stands.

@@ -38,6 +38,8 @@ pub struct Reading {
     /// The exponents of the powers whose bases may be negative, without their whole parts.
     pub exponents: Vec<Poly>,
     pub case: Option<PowerCase>,
+    /// Determinants whose matrices the normal form inverts, although the author didn't.
+    pub singular: Vec<Id>,
 }
 
 /// Where uᵃ is defined, a is whole or u ≥ 0. If all powers have one exponent, these two cases cover the step.

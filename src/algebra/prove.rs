@@ -113,7 +113,8 @@ impl Algebra {
                 if self.settings.lenient {
                     self.assume_for(&rest, sign != Sign::Equal)?;
                 }
-                let may_cancel = !was_allowed && self.settings.lenient && !self.equations.is_empty();
+                let may_cancel =
+                    !was_allowed && self.settings.lenient && (!self.equations.is_empty() || self.equations.withheld);
                 if self.assumptions.made.len() == made && !may_cancel {
                     break;
                 }
@@ -174,7 +175,19 @@ impl Algebra {
         // What holds without the equations doesn't rest on them.
         let plainly = goals.iter().map(|goal| Ok(goal.0.sign == Sign::Equal && self.numerator(&goal.1)?.is_zero()));
         let plainly = plainly.collect::<Outcome<Vec<_>>>()?;
+        let poles = match plainly.contains(&false) && !equations.is_empty() {
+            true => self.poles_on(&equations, goals.iter().map(|goal| &goal.1))?,
+            false => Vec::new(),
+        };
         self.solve(equations)?;
+        for pole in if self.only_define_names() { Vec::new() } else { poles } {
+            let pole = self.atoms.poly(pole);
+            let imposed = self.impose(&pole)?;
+            if !self.full_sign(&imposed)?.within(Signs::NOT_ZERO) && !self.assume(&pole, Signs::NOT_ZERO)? {
+                self.equations = Equations::default();
+                self.equations.withheld = true;
+            }
+        }
         for (((relation, difference), written), _) in goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1) {
             if !self.has_sign(difference, relation.sign, written)? {
                 return Ok(Some((self.impose(difference)?, relation.sign)));
@@ -195,7 +208,8 @@ impl Algebra {
         if sign != Sign::Equal && self.deepest_sign(difference, written, wanted)?.within(wanted) {
             return Ok(true);
         }
-        let is_squeezed = |algebra: &mut Self| Ok(algebra.sign(difference)? == Signs::ZERO);
+        let is_squeezed =
+            |algebra: &mut Self| Ok(!algebra.equations.withheld && algebra.sign(difference)? == Signs::ZERO);
         Ok(Signs::ZERO.within(wanted)
             && (self.vanishes(difference)? || (!self.knowledge.known.is_empty() && is_squeezed(self)?)))
     }

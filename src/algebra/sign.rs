@@ -223,10 +223,13 @@ impl Algebra {
         let mut total = Signs::ZERO;
         for (monomial, coefficient) in poly.terms() {
             let mut signs = Signs::of(coefficient);
+            let mut may_be_infinite = false;
             for &(atom, exponent) in monomial.factors() {
-                signs = signs.times(self.sign_of_power_within(atom, exponent, depth)?);
+                let own = self.sign_of_power_within(atom, exponent, depth)?;
+                (signs, may_be_infinite) =
+                    (signs.times(own), may_be_infinite || (exponent < 0 && Signs::ZERO.within(own)));
             }
-            total = total.plus(signs);
+            total = total.plus(if may_be_infinite && signs == Signs::ZERO { Signs::ANY } else { signs });
             if total == Signs::ANY {
                 break;
             }

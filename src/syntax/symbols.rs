@@ -88,8 +88,10 @@ pub struct Script {
     small: &'static str,
 }
 
-pub const SUBSCRIPT: Script =
-    Script { plain: "ij0123456789knm+−=()aehloprstuvxβγρφχ", small: "ᵢⱼ₀₁₂₃₄₅₆₇₈₉ₖₙₘ₊₋₌₍₎ₐₑₕₗₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ" };
+pub const SUBSCRIPT: Script = Script {
+    plain: "ij0123456789knm+−=()aehloprstuvxβγρφχ",
+    small: "ᵢⱼ₀₁₂₃₄₅₆₇₈₉ₖₙₘ₊₋₌₍₎ₐₑₕₗₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ",
+};
 
 pub const SUPERSCRIPT: Script = Script {
     plain: "2⊤n−103456789+=()abcdefghijklmoprstuvwxyzABDEGHIJKLMNOPRUVW",

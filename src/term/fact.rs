@@ -13,6 +13,20 @@ pub enum Sign {
     AtLeast,
 }
 
+impl Sign {
+    /// The sign that holds just where this one doesn't.
+    pub fn opposite(self) -> Sign {
+        match self {
+            Sign::Equal => Sign::Unequal,
+            Sign::Unequal => Sign::Equal,
+            Sign::Less => Sign::AtLeast,
+            Sign::AtMost => Sign::Greater,
+            Sign::Greater => Sign::AtMost,
+            Sign::AtLeast => Sign::Less,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Relation {
     pub lhs: Term,

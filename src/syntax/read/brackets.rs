@@ -252,9 +252,8 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     fn begin(&mut self, at: usize, environment: Environment) {
-        let starts_chain = |before| {
-            matches!(before, Kind::Layout(_) | Kind::Connect(_) | Kind::Separator(Separator::Colon))
-        };
+        let starts_chain =
+            |before| matches!(before, Kind::Layout(_) | Kind::Connect(_) | Kind::Separator(Separator::Colon));
         let outer = self.open.last();
         let is_braced = self.before == Kind::Open(Bracket::Curly);
         let role = match environment {
@@ -265,7 +264,9 @@ impl<'a> Pairing<'_, 'a> {
             Environment::Rows if is_braced => Role::Matrix,
             Environment::Array if matches!(self.before, Kind::Open(_) | Kind::Compare(_)) => Role::Matrix,
             Environment::Array if outer.is_some_and(|frame| frame.role == Role::Argument) => Role::Matrix,
-            Environment::Array if outer.is_some_and(|f| f.role == Role::Braces && matches!(f.before, Kind::Open(_))) => {
+            Environment::Array
+                if outer.is_some_and(|f| f.role == Role::Braces && matches!(f.before, Kind::Open(_))) =>
+            {
                 Role::Matrix
             }
             Environment::Rows | Environment::Array => Role::Rows,

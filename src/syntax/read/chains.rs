@@ -9,7 +9,9 @@ use super::token::{Kind, Layout, Token};
 use super::vocabulary::connective;
 use super::{brackets, parse_side};
 use crate::finding::Span;
-use crate::syntax::{Bracket, By, Chain, Comparison, Connective, Dialect, Formula, Link, Note, Plus, Separator, Side, SyntaxError};
+use crate::syntax::{
+    Bracket, By, Chain, Comparison, Connective, Dialect, Formula, Link, Note, Plus, Separator, Side, SyntaxError,
+};
 
 pub fn formula(text: &str, tokens: &mut [Token], dialect: Dialect) -> Formula {
     brackets::pair(tokens);
@@ -181,10 +183,16 @@ impl<'a> Cutter<'_, 'a> {
     /// Whether `\text{words}` is prose, and not a name such as `\text{sample size}`.
     fn is_phrase(&self, words: &str, item: &Item, next: Option<&Item>) -> bool {
         let next = next.map_or(Kind::NOTHING, |next| next.kind);
-        if next.is_script() || (self.awaits_side && self.side.is_none()) || (self.side.is_some() && !self.after_operand()) {
+        if next.is_script()
+            || (self.awaits_side && self.side.is_none())
+            || (self.side.is_some() && !self.after_operand())
+        {
             return false;
         }
-        if connective(words).is_some() || words.trim_end().ends_with(':') || self.gap.connective.is_some() && item.ends_row {
+        if connective(words).is_some()
+            || words.trim_end().ends_with(':')
+            || self.gap.connective.is_some() && item.ends_row
+        {
             return true;
         }
         let gap = &self.gap;
@@ -207,7 +215,10 @@ impl<'a> Cutter<'_, 'a> {
     }
 
     fn remark(&mut self, item: &Item, words: &str) {
-        self.connect(connective(words).filter(|_| !matches!(item.kind, Kind::Open(_))).unwrap_or(Connective::Words), item);
+        self.connect(
+            connective(words).filter(|_| !matches!(item.kind, Kind::Open(_))).unwrap_or(Connective::Words),
+            item,
+        );
         self.gap.words += if self.gap.words.is_empty() { "" } else { " " };
         self.gap.words += words.trim();
     }
@@ -273,7 +284,11 @@ impl<'a> Cutter<'_, 'a> {
 
     /// Whether the current chain is a first side that stands on a row of its own.
     fn is_fresh(&self) -> bool {
-        !self.has_link() && matches!(self.chains[self.current].connective, Connective::None | Connective::Implies | Connective::Equivalent | Connective::And)
+        !self.has_link()
+            && matches!(
+                self.chains[self.current].connective,
+                Connective::None | Connective::Implies | Connective::Equivalent | Connective::And
+            )
     }
 
     fn content(&mut self, item: &Item) {
@@ -303,12 +318,17 @@ impl<'a> Cutter<'_, 'a> {
             Some(_) if is_apart => item.kind != Kind::Dots,
             Some(Kind::Period) => item.sign_ahead && self.has_link(),
             Some(_) => {
-                let is_listed = matches!(item.kind, Kind::Number(_) | Kind::Dots) || self.last_kind() == Some(Kind::Dots);
+                let is_listed =
+                    matches!(item.kind, Kind::Number(_) | Kind::Dots) || self.last_kind() == Some(Kind::Dots);
                 item.sign_ahead && self.has_link() && (item.next_to_sign || !is_listed)
             }
             None if gap.row => {
                 let is_indented = gap.space || item.column > self.first_column;
-                if is_minus { item.sign_ahead && self.has_link() && !is_indented } else { item.sign_ahead || !(gap.space || gap.column) }
+                if is_minus {
+                    item.sign_ahead && self.has_link() && !is_indented
+                } else {
+                    item.sign_ahead || !(gap.space || gap.column)
+                }
             }
             None => item.sign_ahead && (gap.space && (self.has_link() || !is_minus) || gap.column && self.has_link()),
         }
@@ -318,7 +338,8 @@ impl<'a> Cutter<'_, 'a> {
         let start = self.span(item).start;
         let plain = if gap.row || self.chains.is_empty() { Connective::None } else { Connective::Comma };
         let (connective, connective_span) = gap.connective.unwrap_or((plain, start..start));
-        let qualifies = matches!(connective, Connective::For | Connective::Where | Connective::ImpliedBy | Connective::Words);
+        let qualifies =
+            matches!(connective, Connective::For | Connective::Where | Connective::ImpliedBy | Connective::Words);
         self.is_aside |= qualifies && !gap.row && !self.chains.is_empty();
         if let Some(link) = self.last_link().filter(|_| !gap.row) {
             link.notes.extend(notes(&gap.words).into_iter().filter(|note| matches!(note, Note::Reference(_))));

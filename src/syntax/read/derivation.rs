@@ -44,7 +44,9 @@ pub fn parse_declaration(text: &str) -> Result<Declaration, SyntaxError> {
     let mut line = Paragraph::line(text, 0..text.trim_end().len());
     match line.keyword {
         Some(keyword) => declaration(text, keyword, &mut line.tokens, line.span),
-        None => Err(error(line.span, &format!("expected a declaration, which starts with one of: {}", KEYWORDS.join(", ")))),
+        None => {
+            Err(error(line.span, &format!("expected a declaration, which starts with one of: {}", KEYWORDS.join(", "))))
+        }
     }
 }
 
@@ -57,7 +59,16 @@ impl<'a> Paragraph<'a> {
         let comment = lexer::lex(text, start + keyword.map_or(0, str::len)..span.end, Dialect::Mixed, &mut tokens);
         let end = start + text[start..comment.unwrap_or(span.end)].trim_end().len();
         let comments = comment.map(|start| start..span.end).into_iter().collect();
-        let mut line = Paragraph { keyword, span: start..end, indent: start - span.start, tokens, comments, matrices: 0, brackets: 0, has_sign: false };
+        let mut line = Paragraph {
+            keyword,
+            span: start..end,
+            indent: start - span.start,
+            tokens,
+            comments,
+            matrices: 0,
+            brackets: 0,
+            has_sign: false,
+        };
         line.survey(0);
         line
     }
@@ -77,7 +88,9 @@ impl<'a> Paragraph<'a> {
 
     fn goes_on_with(&self, next: &Paragraph) -> bool {
         let written = |token: &&Token| !token.kind.is_layout();
-        let (Some(last), Some(first)) = (self.tokens.iter().rev().take(8).find(written), next.tokens.iter().find(written)) else {
+        let (Some(last), Some(first)) =
+            (self.tokens.iter().rev().take(8).find(written), next.tokens.iter().find(written))
+        else {
             return self.matrices > 0 && !next.tokens.is_empty();
         };
         let is_indented = next.indent > self.indent || next.tokens[0].kind.is_layout();
@@ -95,7 +108,12 @@ impl<'a> Paragraph<'a> {
 
     fn extend(&mut self, next: Paragraph<'a>) {
         let from = self.tokens.len();
-        self.tokens.push(Token { kind: Kind::Layout(Layout::Newline), start: self.span.end, end: self.span.end, reach: 0 });
+        self.tokens.push(Token {
+            kind: Kind::Layout(Layout::Newline),
+            start: self.span.end,
+            end: self.span.end,
+            reach: 0,
+        });
         self.tokens.extend(next.tokens);
         self.survey(from);
         self.comments.extend(next.comments);
@@ -104,8 +122,12 @@ impl<'a> Paragraph<'a> {
 
     fn finish(mut self, text: &str, lines: &mut Vec<Line>) {
         let content = match self.keyword {
-            Some(keyword) => Some(Content::Declaration(declaration(text, keyword, &mut self.tokens, self.span.clone()))),
-            None => Some(chains::formula(text, &mut self.tokens, Dialect::Mixed)).filter(|f| !f.chains.is_empty()).map(Content::Steps),
+            Some(keyword) => {
+                Some(Content::Declaration(declaration(text, keyword, &mut self.tokens, self.span.clone())))
+            }
+            None => Some(chains::formula(text, &mut self.tokens, Dialect::Mixed))
+                .filter(|f| !f.chains.is_empty())
+                .map(Content::Steps),
         };
         lines.extend(content.map(|content| Line { span: self.span, content }));
         lines.extend(self.comments.into_iter().map(|span| Line { span, content: Content::Comment }));
@@ -133,12 +155,13 @@ fn declaration(text: &str, keyword: &str, tokens: &mut [Token], span: Span) -> R
         ("assume", None) => return formula(Declaration::Assume, "a relation, such as `assume σ > 0`"),
         _ => brackets::pair(tokens),
     }
-    let side = |tokens: &[Token]| parse_side(text, tokens, tokens.first().map_or(span.end, |t| t.start), Dialect::Mixed);
+    let side =
+        |tokens: &[Token]| parse_side(text, tokens, tokens.first().map_or(span.end, |t| t.start), Dialect::Mixed);
     let names = |tokens: &[Token]| side(tokens).map(items);
     Ok(match (keyword, invertible) {
-        ("assume", Some(matrix)) => {
-            Declaration::Invertible(side(&tokens[..tokens.partition_point(|token| token.start < span.start + matrix.len())])?)
-        }
+        ("assume", Some(matrix)) => Declaration::Invertible(side(
+            &tokens[..tokens.partition_point(|token| token.start < span.start + matrix.len())],
+        )?),
         ("integer", _) => Declaration::Integer(names(tokens)?),
         ("function", _) => Declaration::Function(names(tokens)?),
         ("random", _) => Declaration::Random(names(tokens)?),
@@ -146,12 +169,14 @@ fn declaration(text: &str, keyword: &str, tokens: &mut [Token], span: Span) -> R
         _ => {
             let example = if keyword == "matrix" { "matrix X: n x p" } else { "vector y: n" };
             let misshapen = || error(span.clone(), &format!("expected names and a size, such as `{example}`"));
-            let (named, size) = split(tokens, |kind| kind == Kind::Separator(Separator::Colon)).ok_or_else(misshapen)?;
-            let (rows, columns) = match split(size, |kind| matches!(kind, Kind::Letter('x') | Kind::Times(Times::Cross))) {
-                Some((rows, columns)) if keyword == "matrix" => (rows, Some(side(columns)?)),
-                None if keyword == "vector" => (size, None),
-                _ => return Err(misshapen()),
-            };
+            let (named, size) =
+                split(tokens, |kind| kind == Kind::Separator(Separator::Colon)).ok_or_else(misshapen)?;
+            let (rows, columns) =
+                match split(size, |kind| matches!(kind, Kind::Letter('x') | Kind::Times(Times::Cross))) {
+                    Some((rows, columns)) if keyword == "matrix" => (rows, Some(side(columns)?)),
+                    None if keyword == "vector" => (size, None),
+                    _ => return Err(misshapen()),
+                };
             Declaration::Shaped { names: names(named)?, rows: side(rows)?, columns }
         }
     })

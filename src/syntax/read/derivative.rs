@@ -38,7 +38,8 @@ fn numerator(top: &Tree) -> Option<(&Tree, Option<Tree>)> {
         }
         // Authors leave the brackets off ∂(a + b).
         Form::Sum(terms) if terms.first()?.by == Plus::Plus => {
-            let (head, of) = numerator(&terms[0].tree).filter(|(head, _)| matches!(differential(head), Some(('∂', _))))?;
+            let (head, of) =
+                numerator(&terms[0].tree).filter(|(head, _)| matches!(differential(head), Some(('∂', _))))?;
             let first = Joined::new(Plus::Plus, of?);
             let span = first.tree.span.start..top.span.end;
             let terms = [first].into_iter().chain(terms[1..].iter().cloned()).collect();
@@ -56,7 +57,8 @@ fn derivative(head: &Tree, of: Option<Tree>, below: &Factors) -> Option<Form> {
     while let [first, after @ ..] = rest {
         let length = 1 + after.get(1..)?.iter().take_while(|factor| !is_sign(factor)).count();
         let (variable, others) = after.split_at(length);
-        let is_variable = !matches!(variable[0].tree.form, Form::Number(_)) && variable.iter().all(|f| f.by == Times::Beside);
+        let is_variable =
+            !matches!(variable[0].tree.form, Form::Number(_)) && variable.iter().all(|f| f.by == Times::Beside);
         let (_, times) = differential(&first.tree).filter(|_| is_sign(first) && is_variable)?;
         by.push((row_of(variable.to_vec()), times.cloned()));
         rest = others;
@@ -68,11 +70,17 @@ fn derivative(head: &Tree, of: Option<Tree>, below: &Factors) -> Option<Form> {
     };
     let adds_up = |by: &[(Tree, Option<Tree>)]| match by {
         [(_, times)] => times.as_ref() == order,
-        _ => count(order).is_none() || by.iter().map(|(_, times)| count(times.as_ref())).sum::<Option<usize>>() == count(order),
+        _ => {
+            count(order).is_none()
+                || by.iter().map(|(_, times)| count(times.as_ref())).sum::<Option<usize>>() == count(order)
+        }
     };
     // A power belongs to the variable, as in ∂/∂σ², unless it is needed to make up the order.
     if !adds_up(&by) {
-        by = by.into_iter().map(|(variable, times)| if times.is_some() { (variable, times) } else { power(variable) }).collect();
+        by = by
+            .into_iter()
+            .map(|(variable, times)| if times.is_some() { (variable, times) } else { power(variable) })
+            .collect();
     }
     let is_whole = adds_up(&by);
     let by = by.into_iter().map(|(variable, times)| (unbracketed(variable), times)).collect();
@@ -115,7 +123,9 @@ pub fn contract(factors: &mut Vec<Joined<Times>>) {
     };
     let Some((sign, _)) = below.first().and_then(|first| differential(&first.tree)) else { return };
     let is_head = |factor: &Joined<Times>| differential(&factor.tree).is_some_and(|(found, _)| found == sign);
-    let Some(length) = above.iter().rev().take(LONGEST_HALF).position(|f| is_head(f) || f.by != Times::Beside) else { return };
+    let Some(length) = above.iter().rev().take(LONGEST_HALF).position(|f| is_head(f) || f.by != Times::Beside) else {
+        return;
+    };
     let (start, head) = (above.len() - 1 - length, &above[above.len() - 1 - length]);
     if !is_head(head) || head.by == Times::Slash {
         return;
@@ -133,7 +143,9 @@ pub fn subscripted(tree: Tree) -> Tree {
     match tree.form {
         Form::Scripts(scripts) if scripts.base.form == Form::Mark('∂') && scripts.primes == 0 => {
             let form = match *scripts {
-                Scripts { sub: Some(variable), sup, .. } if !matches!(variable.form, Form::Number(_) | Form::Product(_)) => {
+                Scripts { sub: Some(variable), sup, .. }
+                    if !matches!(variable.form, Form::Number(_) | Form::Product(_)) =>
+                {
                     Form::Derivative(Derivative { sign: '∂', of: None, by: vec![(variable, sup)] }.into())
                 }
                 scripts => Form::Scripts(scripts.into()),
@@ -156,7 +168,10 @@ pub fn mark_differentials(tree: &mut Tree, integral: usize) {
         let is_d = |d: &&mut Joined<Times>| d.tree.span.start > integral && differential(&d.tree) == Some(('d', None));
         match marked.last_mut().filter(is_d) {
             Some(d) if factor.by == Times::Beside && (is_name(&factor.tree) || d.tree.form != Form::Letter('d')) => {
-                d.tree = Tree { span: d.tree.span.start..factor.tree.span.end, form: Form::Differential(factor.tree.into()) };
+                d.tree = Tree {
+                    span: d.tree.span.start..factor.tree.span.end,
+                    form: Form::Differential(factor.tree.into()),
+                };
             }
             _ => marked.push(factor),
         }

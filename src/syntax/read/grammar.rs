@@ -32,7 +32,9 @@ use super::token::{Environment, Kind, Prefix};
 use super::vocabulary::connective;
 use crate::finding::Span;
 use crate::syntax::symbols::{SUBSCRIPT, SUPERSCRIPT};
-use crate::syntax::{Big, Bracket, Connective, Derivative, Dialect, Form, Joined, Plus, Scripts, Separator, Times, Tree};
+use crate::syntax::{
+    Big, Bracket, Connective, Derivative, Dialect, Form, Joined, Plus, Scripts, Separator, Times, Tree,
+};
 use crate::term::{Accent, Operator};
 
 /// Reads all of `input`.
@@ -143,7 +145,8 @@ fn product(input: Input) -> Parsed {
         let start = rest.span().start;
         let (sign, next) = if by == Times::Beside { (start..start, rest) } else { (rest.span(), rest.advance()) };
         // What follows an operator lies inside it once the row is given its meaning.
-        let nests = by == Times::Slash || (by == Times::Beside && (is_operator(last) || matches!(last.form, Form::Word(_))));
+        let nests =
+            by == Times::Slash || (by == Times::Beside && (is_operator(last) || matches!(last.form, Form::Word(_))));
         let next = if nests { next.deeper()? } else { next };
         let (after, tree) = signed(next, if by == Times::Slash { factor } else { product }, factor)?;
         factors.push(Joined { by, sign, tree });
@@ -155,7 +158,8 @@ fn product(input: Input) -> Parsed {
 
 /// The product of `factors`, or the only one.
 pub fn row_of(mut factors: Vec<Joined<Times>>) -> Tree {
-    let span = factors.first().zip(factors.last()).map_or(0..0, |(first, last)| first.tree.span.start..last.tree.span.end);
+    let span =
+        factors.first().zip(factors.last()).map_or(0..0, |(first, last)| first.tree.span.start..last.tree.span.end);
     if let Some(first) = factors.first_mut() {
         (first.by, first.sign) = (Times::Beside, span.start..span.start);
     }
@@ -238,7 +242,8 @@ fn scripts<'a>(input: Input<'a>, mut base: Tree) -> Parsed<'a> {
                 Form::Scripts(Scripts { primes: open.primes + primes, sup, ..*open }.into())
             }
             (script, form) => {
-                rest = if is_open || !matches!(script, Script::Sub(_) | Script::Sup(..)) { rest.deeper()? } else { rest };
+                rest =
+                    if is_open || !matches!(script, Script::Sub(_) | Script::Sup(..)) { rest.deeper()? } else { rest };
                 is_open = matches!(script, Script::Sub(_) | Script::Sup(..));
                 script.on(Tree { span: base.span, form })
             }
@@ -302,7 +307,12 @@ fn exponent(input: Input) -> Parsed {
     let (rest, base) = script_argument(input)?;
     let is_transpose = |kind| matches!(kind, Kind::Letter('T') | Kind::Mark('⊤'));
     let is_caret = |input: Input| !input.span().is_empty();
-    if rest.peek(0) != Kind::Sup || !is_caret(rest) || !is_caret(input) || is_transpose(input.peek(0)) || is_transpose(rest.peek(1)) {
+    if rest.peek(0) != Kind::Sup
+        || !is_caret(rest)
+        || !is_caret(input)
+        || is_transpose(input.peek(0))
+        || is_transpose(rest.peek(1))
+    {
         return Ok((rest, base));
     }
     let (rest, sup) = nested(exponent)(rest.advance())?;
@@ -344,7 +354,8 @@ fn is_empty(tree: &Tree) -> bool {
 }
 
 fn atom(input: Input) -> Parsed {
-    let is_placeholder = matches!(input.peek(1), Kind::Close(_) | Kind::Separator(_)) && !matches!(input.peek(0), Kind::Plus(_));
+    let is_placeholder =
+        matches!(input.peek(1), Kind::Close(_) | Kind::Separator(_)) && !matches!(input.peek(0), Kind::Plus(_));
     let form = match input.peek(0) {
         Kind::Number(digits) => Form::Number(digits.chars().filter_map(digit).collect()),
         Kind::Letter(letter) | Kind::Capital(letter, _) => Form::Letter(letter),
@@ -398,7 +409,9 @@ fn bracketed(input: Input, bracket: Bracket) -> Parsed {
             return input.tree(rest, Form::Bracket(bracket, row_of(factors).into()));
         }
         (Bracket::Round | Bracket::Square, Kind::Close(close), form @ Form::Matrix(_)) if close == bracket => form,
-        (_, Kind::Close(close), form) if close == bracket => Form::Bracket(bracket, Tree { span: inner.span, form }.into()),
+        (_, Kind::Close(close), form) if close == bracket => {
+            Form::Bracket(bracket, Tree { span: inner.span, form }.into())
+        }
         (Bracket::Round | Bracket::Square, Kind::Close(Bracket::Round | Bracket::Square), form @ Form::List(_)) => {
             Form::Bracket(Bracket::HalfOpen, Tree { span: inner.span, form }.into())
         }
@@ -454,7 +467,10 @@ fn arguments(input: Input, prefix: Prefix) -> Parsed<Form> {
     match prefix {
         Prefix::Accent(accent) => one(&|tree| Form::Accented(accent, tree)),
         Prefix::DoubleDot => one(&|tree| {
-            Form::Accented(Accent::Dot, Tree { span: tree.span.clone(), form: Form::Accented(Accent::Dot, tree) }.into())
+            Form::Accented(
+                Accent::Dot,
+                Tree { span: tree.span.clone(), form: Form::Accented(Accent::Dot, tree) }.into(),
+            )
         }),
         Prefix::Decoration(mark) => one(&|tree| Script::Sup(0, Some(Form::Mark(mark).into())).on(*tree)),
         Prefix::Font(font) => one(&|tree| Form::Styled(font, tree)),
@@ -467,15 +483,20 @@ fn arguments(input: Input, prefix: Prefix) -> Parsed<Form> {
         }
         Prefix::Fraction => (operand, operand).map(|(top, bottom)| derivative::fraction(top, bottom)).parse(input),
         Prefix::Binomial if input.peek(0) == Kind::Open(Bracket::Round) => {
-            let pair = (nested(sum), expect(Kind::COMMA, "`,`"), nested(sum), expect(Kind::Close(Bracket::Round), "`)`"));
+            let pair =
+                (nested(sum), expect(Kind::COMMA, "`,`"), nested(sum), expect(Kind::Close(Bracket::Round), "`)`"));
             pair.map(|(top, (), bottom, ())| Form::Binomial(top.into(), bottom.into())).parse(input.advance())
         }
-        Prefix::Binomial => (operand, operand).map(|(top, bottom)| Form::Binomial(top.into(), bottom.into())).parse(input),
+        Prefix::Binomial => {
+            (operand, operand).map(|(top, bottom)| Form::Binomial(top.into(), bottom.into())).parse(input)
+        }
         Prefix::Derivative(sign) => {
             let braced = || opt(preceded(nom::combinator::peek(just(Kind::Group)), operand));
             let (rest, (times, first, second, third)) = (option, operand, braced(), braced()).parse(input)?;
             let (of, by) = match second {
-                Some(variable) => (Some(first), [(variable, times)].into_iter().chain(third.map(|v| (v, None))).collect()),
+                Some(variable) => {
+                    (Some(first), [(variable, times)].into_iter().chain(third.map(|v| (v, None))).collect())
+                }
                 None => (None, vec![(first, times)]),
             };
             Ok((rest, Form::Derivative(Derivative { sign, of, by }.into())))
@@ -490,7 +511,8 @@ fn arguments(input: Input, prefix: Prefix) -> Parsed<Form> {
 /// What is set over or under an operator is its limit, and a mark over a letter decorates it. The rest only explains.
 fn labelled(base: Tree, label: Tree, is_over: bool) -> Form {
     let is_word = |tree: &Tree| matches!(tree.form, Form::Word(_));
-    let takes_limit = is_word(&base) || matches!(&base.form, Form::Product(words) if words.iter().all(|w| is_word(&w.tree)));
+    let takes_limit =
+        is_word(&base) || matches!(&base.form, Form::Product(words) if words.iter().all(|w| is_word(&w.tree)));
     match base.form {
         Form::Big(big) if is_over => Form::Big(Big { upper: Some(label), ..*big }.into()),
         Form::Big(big) => Form::Big(Big { lower: Some(label), ..*big }.into()),
@@ -516,7 +538,11 @@ fn matrix(input: Input, environment: Environment) -> Parsed {
 fn entry(input: Input) -> Parsed {
     let has_if = matches!(input.peek(0), Kind::Text(words) if connective(words) == Some(Connective::For));
     let punctuation = token(|kind| matches!(kind, Kind::Separator(_) | Kind::Period).then_some(()));
-    let start = if has_if && (input.peek(1).starts_operand() || input.peek(1) == Kind::MINUS) { input.advance() } else { input };
+    let start = if has_if && (input.peek(1).starts_operand() || input.peek(1) == Kind::MINUS) {
+        input.advance()
+    } else {
+        input
+    };
     terminated(inside, many0(punctuation)).parse(start)
 }
 
@@ -525,7 +551,8 @@ fn cases(rows: Vec<Vec<Tree>>) -> Form {
         let mut entries = row.into_iter().filter(|entry| !is_empty(entry));
         let value = entries.next()?;
         let mut conditions: Vec<_> = entries.map(|entry| Joined::new(Separator::Comma, entry)).collect();
-        let span = conditions.first().zip(conditions.last()).map(|(first, last)| first.tree.span.start..last.tree.span.end);
+        let span =
+            conditions.first().zip(conditions.last()).map(|(first, last)| first.tree.span.start..last.tree.span.end);
         Some(match conditions.len() {
             0 | 1 => (value, conditions.pop().map(|only| only.tree)),
             _ => (value, span.map(|span| Tree { span, form: Form::List(conditions) })),

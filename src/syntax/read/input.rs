@@ -1,6 +1,6 @@
 //! The tokens of one side as nom's input, and the ways in which reading them fails.
 
-use std::iter::{Enumerate, Copied};
+use std::iter::{Copied, Enumerate};
 use std::slice::Iter;
 
 use nom::error::{ErrorKind, ParseError};
@@ -105,7 +105,9 @@ pub fn expect<'a>(kind: Kind<'a>, name: &'static str) -> impl Fn(Input<'a>) -> P
 impl Fault<'_> {
     pub fn explain(self, text: &str) -> SyntaxError {
         let (what, input) = match self {
-            Fault::Expected(_, input) if input.peek(0) == Kind::TooDeep => return Fault::TooDeep(input.span()).explain(text),
+            Fault::Expected(_, input) if input.peek(0) == Kind::TooDeep => {
+                return Fault::TooDeep(input.span()).explain(text);
+            }
             Fault::Expected(what, input) => (what, input),
             Fault::TooDeep(span) => {
                 let message = format!("this is nested more than {MAX_NESTING} levels deep, which is the limit");

@@ -147,7 +147,8 @@ impl<'a> Lexer<'a, '_> {
         } else {
             let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
             self.at += digits(self.rest());
-            while let Some(gap) = ["{,}", "\\,"].iter().find(|gap| self.rest().strip_prefix(**gap).map(digits) == Some(3))
+            while let Some(gap) =
+                ["{,}", "\\,"].iter().find(|gap| self.rest().strip_prefix(**gap).map(digits) == Some(3))
             {
                 self.at += gap.len() + 3;
             }
@@ -243,13 +244,16 @@ impl<'a> Lexer<'a, '_> {
         self.at += symbol.len_utf8();
         let mut parts = smallvec::SmallVec::<[char; 4]>::new();
         match symbol {
-            '\u{1d400}'..='\u{1d7ff}' | 'ℂ' | 'ℊ'..='ℎ' | 'ℐ'..='ℒ' | 'ℕ' | 'ℙ'..='ℝ' | 'ℤ' | 'ℬ' | 'ℯ'..='ℱ' | 'ℳ' => {
+            '\u{1d400}'..='\u{1d7ff}' | 'ℂ' | 'ℊ'..='ℎ' | 'ℐ'..='ℒ' | 'ℕ' | 'ℙ'..='ℝ' | 'ℤ' | 'ℬ' | 'ℯ'..='ℱ' | 'ℳ' =>
+            {
                 if let Some(font) = font_of(symbol) {
                     self.push(Kind::Prefix(Prefix::Font(font)));
                 }
                 decompose_compatible(symbol, |part| parts.push(part));
             }
-            '¼'..='¾' | '⅐'..='⅞' | '″' | '‴' | '∬' | '∭' => decompose_compatible(symbol, |part| parts.push(part)),
+            '¼'..='¾' | '⅐'..='⅞' | '″' | '‴' | '∬' | '∭' => {
+                decompose_compatible(symbol, |part| parts.push(part))
+            }
             _ if symbol.is_alphabetic() => decompose_canonical(symbol, |part| parts.push(part)),
             _ => parts.push(symbol),
         }
@@ -308,7 +312,8 @@ impl<'a> Lexer<'a, '_> {
 
     /// Skips a short option that touches its command, as in `\\[2pt]` and `\begin{aligned}[t]`.
     fn skip_option(&mut self, is_option: impl Fn(&str) -> bool) {
-        let inside = self.rest().strip_prefix('[').and_then(|rest| rest.get(..rest.bytes().take(20).position(|b| b == b']')?));
+        let inside =
+            self.rest().strip_prefix('[').and_then(|rest| rest.get(..rest.bytes().take(20).position(|b| b == b']')?));
         self.at += inside.filter(|inside| is_option(inside)).map_or(0, |inside| inside.len() + 2);
     }
 
@@ -354,7 +359,9 @@ impl<'a> Lexer<'a, '_> {
             Command::Begin => self.begin(),
             Command::End => self.push_argument(|_| Kind::End),
             Command::Row => {
-                self.skip_option(|length| ["pt", "em", "ex", "mm", "cm", "in", "jot"].iter().any(|u| length.ends_with(u)));
+                self.skip_option(|length| {
+                    ["pt", "em", "ex", "mm", "cm", "in", "jot"].iter().any(|u| length.ends_with(u))
+                });
                 self.push(Kind::Layout(Layout::Row));
             }
             Command::Not => self.push_argument(|sign| match sign_in(sign) {
@@ -400,8 +407,12 @@ impl<'a> Lexer<'a, '_> {
             Some(symbol) => vocabulary::character(symbol),
         };
         self.push(match (kind, facing) {
-            (Kind::Bar(bracket) | Kind::Open(bracket) | Kind::Close(bracket), Some(Facing::Open)) => Kind::Open(bracket),
-            (Kind::Bar(bracket) | Kind::Open(bracket) | Kind::Close(bracket), Some(Facing::Close)) => Kind::Close(bracket),
+            (Kind::Bar(bracket) | Kind::Open(bracket) | Kind::Close(bracket), Some(Facing::Open)) => {
+                Kind::Open(bracket)
+            }
+            (Kind::Bar(bracket) | Kind::Open(bracket) | Kind::Close(bracket), Some(Facing::Close)) => {
+                Kind::Close(bracket)
+            }
             _ => kind,
         });
     }
@@ -465,8 +476,11 @@ fn sign_in(source: &str) -> Option<Kind<'static>> {
         _ => source.strip_prefix('\\').map_or_else(|| source.parse().ok(), crate::syntax::symbols::symbol_named)?,
     };
     let kind = vocabulary::character(symbol);
-    matches!(kind, Kind::Compare(_) | Kind::Connect(Connective::Implies | Connective::ImpliedBy | Connective::Equivalent))
-        .then_some(kind)
+    matches!(
+        kind,
+        Kind::Compare(_) | Kind::Connect(Connective::Implies | Connective::ImpliedBy | Connective::Equivalent)
+    )
+    .then_some(kind)
 }
 
 /// The font of one of Unicode's mathematical letters. Italic is the ordinary one.

@@ -39,7 +39,9 @@ fn tokens(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
 fn parse_side(text: &str, tokens: &[Token], start: usize, dialect: Dialect) -> Side {
     let tokens = without_layout(tokens);
     let mut tree = grammar::side(Input::new(&tokens, start, dialect)).map_err(|fault| fault.explain(text))?;
-    if let Some(integral) = tokens.iter().find(|token| matches!(token.kind, Kind::Big(Ok(Operator::Integral) | Err('∮')))) {
+    if let Some(integral) =
+        tokens.iter().find(|token| matches!(token.kind, Kind::Big(Ok(Operator::Integral) | Err('∮'))))
+    {
         derivative::mark_differentials(&mut tree, integral.start);
     }
     Ok(tree)

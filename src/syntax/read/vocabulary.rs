@@ -71,7 +71,9 @@ pub fn character(symbol: char) -> Kind<'static> {
         'ȷ' => Kind::Letter('j'),
         '\u{305}' => Kind::Combining(Accent::Bar),
         _ if symbol.is_alphabetic() => Kind::Letter(symbol),
-        _ if "≡≈≃≅≐≍∝∼≁≲≳≪≫≺≻⪯⪰≰≱≶≷∤∈∉∋⊂⊆⊃⊇⊏⊐⊥→←↦↔↑↓⇝⇏".contains(symbol) => Kind::Compare(Comparison::Other(symbol)),
+        _ if "≡≈≃≅≐≍∝∼≁≲≳≪≫≺≻⪯⪰≰≱≶≷∤∈∉∋⊂⊆⊃⊇⊏⊐⊥→←↦↔↑↓⇝⇏".contains(symbol) => {
+            Kind::Compare(Comparison::Other(symbol))
+        }
         _ if "∞∂∇⊤†‡•∅¬∠△♯♭⋄°%".contains(symbol) => Kind::Mark(symbol),
         _ => ACCENTS.iter().find(|row| row.1 == symbol).map_or(Kind::Unknown, |row| Kind::Combining(row.0)),
     }
