@@ -21,6 +21,8 @@ pub mod report;
 
 pub mod term;
 
+pub mod listing;
+
 pub mod syntax;
 
 pub mod scope;

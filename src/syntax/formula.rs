@@ -11,6 +11,23 @@ pub struct Formula {
     pub labels: Vec<(String, usize)>,
 }
 
+impl Formula {
+    /// One relation that wasn't parsed.
+    pub fn relation(left: Tree, comparison: Comparison, right: Tree) -> Self {
+        let link = Link { comparison, sign: 0..0, row: 0, notes: Vec::new(), side: Ok(right), by: None };
+        let chain = Chain {
+            connective: Connective::None,
+            connective_span: 0..0,
+            words: String::new(),
+            case: None,
+            row: 0,
+            first: Some(Ok(left)),
+            links: vec![link],
+        };
+        Formula { chains: vec![chain], labels: Vec::new() }
+    }
+}
+
 /// `a = b ≤ c`, over any number of rows. With no links it is a bare expression.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {

@@ -1,11 +1,15 @@
 //! One grammar for LaTeX, Unicode and ASCII, and a printer for each.
 
 mod formula;
+mod print;
 mod read;
 mod symbols;
 mod tree;
+mod write;
 
 pub use formula::{By, Chain, Connective, Content, Declaration, Formula, Line, Link, Note, Side, SyntaxError};
+pub use print::{declaration_text, escape_latex, print, sign_text, typeset, typeset_width};
+pub use write::{write, write_relation, write_statement};
 pub use read::{parse_declaration, parse_derivation, parse_expression, parse_formula};
 pub use tree::{Big, Bracket, Comparison, Derivative, Form, Joined, Plus, Scripts, Separator, Times, Tree};
 
@@ -30,32 +34,27 @@ pub enum Notation {
     Ascii,
 }
 
-/// Writes `tree`, in lines of at most `width` columns where it can. `usize::MAX` gives one line.
-pub fn print(_tree: &Tree, _notation: Notation, _width: usize) -> String {
-    todo!()
-}
-
-/// `term` as a textbook would write it.
-pub fn write(_term: &Term) -> Tree {
-    todo!()
-}
-
 /// `term` on one line.
 pub fn show(term: &Term, notation: Notation) -> String {
     print(&write(term), notation, usize::MAX)
 }
 
 /// Such as "Σxᵢ² ≠ 0".
-pub fn show_relation(_relation: &Relation, _notation: Notation) -> String {
-    todo!()
+pub fn show_relation(relation: &Relation, notation: Notation) -> String {
+    print(&write_relation(relation), notation, usize::MAX)
 }
 
 /// Such as "XᵀX is invertible".
-pub fn show_condition(_statement: &Statement, _notation: Notation) -> String {
-    todo!()
+pub fn show_condition(statement: &Statement, notation: Notation) -> String {
+    let line = show_declaration(statement, notation);
+    match (statement, line.split_once(' ').map_or("", |(_, stated)| stated)) {
+        (Statement::Independent(_), names) if !names.contains(", ") => format!("the {names} are independent"),
+        (Statement::Independent(_), names) => format!("{names} are independent"),
+        (_, stated) => stated.into(),
+    }
 }
 
 /// The line of a derivation file that states it: "assume σ > 0" or "independent X, Y".
-pub fn show_declaration(_statement: &Statement, _notation: Notation) -> String {
-    todo!()
+pub fn show_declaration(statement: &Statement, notation: Notation) -> String {
+    declaration_text(&write_statement(statement), notation)
 }

@@ -85,7 +85,7 @@ pub enum Plus {
 pub enum Times {
     /// Juxtaposed, with or without space.
     Beside,
-    /// `·`, `*` or `\cdot`.
+    /// `·`, `*` or `\cdot`. With an empty span it is printed only where the notation wants one.
     Dot,
     Cross,
     /// `/` or `÷`.

@@ -1,0 +1,76 @@
+//! Printed text with the places at which it may break. Text that fits is used as it is; `pretty` breaks the rest.
+
+use pretty::{Arena, Doc, DocAllocator, DocBuilder};
+
+#[derive(Default)]
+pub struct Layout {
+    pub text: String,
+    marks: Vec<(usize, Mark)>,
+}
+
+#[derive(Clone, Copy)]
+enum Mark {
+    /// Starts a part that goes on a new line if it doesn't fit on this one.
+    Part,
+    /// Starts what is inside brackets, whose lines are indented.
+    Indent,
+    End,
+}
+
+/// How to measure text, and how far to indent by that measure.
+pub struct Ruler {
+    pub width: fn(&str) -> usize,
+    pub indent: isize,
+}
+
+/// Columns of a terminal.
+pub const COLUMNS: Ruler = Ruler { width: unicode_width::UnicodeWidthStr::width, indent: 2 };
+
+impl Layout {
+    pub fn start_part(&mut self) {
+        self.marks.push((self.text.len(), Mark::Part));
+    }
+
+    pub fn start_indent(&mut self) {
+        self.marks.push((self.text.len(), Mark::Indent));
+    }
+
+    pub fn end(&mut self) {
+        self.marks.push((self.text.len(), Mark::End));
+    }
+
+    /// The text in lines of at most `width`, as far as it may be broken.
+    pub fn broken(self, width: usize, ruler: &Ruler) -> String {
+        if width == usize::MAX || (ruler.width)(&self.text) <= width {
+            return self.text;
+        }
+        let arena = Arena::<()>::new();
+        let measured = |text| {
+            DocBuilder(&arena, Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text))).into())
+        };
+        let (mut outer, mut doc, mut from) = (Vec::new(), arena.nil(), 0);
+        let mut starts_part = false;
+        for &(at, mark) in self.marks.iter().chain([&(self.text.len(), Mark::End)]) {
+            let mut text = &self.text[from..at];
+            if starts_part {
+                // The space before an operator is the place of the break.
+                doc = if text.starts_with(' ') { arena.line() } else { arena.line_() };
+                text = text.trim_start();
+            }
+            doc += measured(text);
+            (from, starts_part) = (at, matches!(mark, Mark::Part));
+            doc = match mark {
+                Mark::Part | Mark::Indent => {
+                    outer.push((doc, mark));
+                    arena.nil()
+                }
+                Mark::End => match outer.pop() {
+                    Some((before, Mark::Indent)) => before + doc.nest(ruler.indent),
+                    Some((before, _)) => before + doc.group(),
+                    None => doc,
+                },
+            };
+        }
+        doc.pretty(width).to_string()
+    }
+}

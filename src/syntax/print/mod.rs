@@ -1,0 +1,322 @@
+//! Trees to text. This file has what the three notations share; `latex` and `plain` have the rest.
+
+mod latex;
+mod layout;
+mod measure;
+mod plain;
+mod statement;
+
+pub use statement::{declaration_text, sign_text};
+
+use self::layout::{COLUMNS, Layout, Ruler};
+use super::symbols::name_of;
+use super::{Comparison, Form, Joined, Notation, Plus, Separator, Times, Tree};
+
+/// Writes `tree`, in lines of at most `width` columns where it can. `usize::MAX` gives one line.
+pub fn print(tree: &Tree, notation: Notation, width: usize) -> String {
+    Printer::new(notation, None).finish(tree).broken(width, &COLUMNS)
+}
+
+/// `tree` as rows of LaTeX that are each at most `width` points wide when typeset at 10 pt.
+pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
+    let ruler = Ruler { width: measure::points, indent: 0 };
+    let rows = Printer::new(Notation::Latex, Some(width)).finish(tree).broken(width, &ruler);
+    rows.lines().map(String::from).collect()
+}
+
+pub use measure::points as typeset_width;
+
+struct Printer {
+    notation: Notation,
+    out: Layout,
+    /// When typesetting, the width over which a bracket or a fraction must be able to break.
+    page: Option<usize>,
+    /// Here no line may break.
+    unbroken: bool,
+    /// Here spaces are left out.
+    in_script: bool,
+}
+
+impl Printer {
+    fn new(notation: Notation, page: Option<usize>) -> Self {
+        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false }
+    }
+
+    fn finish(mut self, tree: &Tree) -> Layout {
+        self.tree(tree);
+        self.out
+    }
+
+    fn is_latex(&self) -> bool {
+        self.notation == Notation::Latex
+    }
+
+    /// Appends `text`, after a space if it would run into a command's name.
+    fn put(&mut self, text: &str) {
+        if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            let before = self.out.text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+            if before.ends_with('\\') && before.len() < self.out.text.len() {
+                self.out.text.push(' ');
+            }
+        }
+        self.out.text.push_str(text);
+    }
+
+    fn symbol(&mut self, symbol: char) {
+        let ascii = || match symbol {
+            '−' => Some("-"),
+            '·' => Some("*"),
+            '≠' => Some("!="),
+            '≤' => Some("<="),
+            '≥' => Some(">="),
+            '≔' => Some(":="),
+            '≕' => Some("=:"),
+            '→' => Some("->"),
+            '⟹' => Some("=>"),
+            '⟺' => Some("<=>"),
+            '…' => Some("..."),
+            '⊤' => Some("T"),
+            '∞' => Some("inf"),
+            '′' => Some("'"),
+            '‖' => Some("||"),
+            '∑' => Some("sum"),
+            '∏' => Some("prod"),
+            '∫' => Some("int"),
+            _ => name_of(symbol).filter(|_| symbol.is_alphabetic()),
+        };
+        let written = match (self.notation, symbol) {
+            (Notation::Latex, '−') => Some("-"),
+            (Notation::Latex, '≔') => Some(":="),
+            (Notation::Latex, '≕') => Some("=:"),
+            (Notation::Latex, '*') => Some("\\ast"),
+            (Notation::Latex, '°') => Some("^\\circ"),
+            (Notation::Ascii, _) => ascii(),
+            _ => None,
+        };
+        match (written, name_of(symbol).filter(|_| self.notation != Notation::Unicode || symbol.is_ascii())) {
+            (Some(written), _) => self.put(written),
+            (None, Some(name)) => {
+                self.out.text.push('\\');
+                self.out.text.push_str(name);
+            }
+            (None, None) => self.put(symbol.encode_utf8(&mut [0; 4])),
+        }
+    }
+
+    fn space(&mut self) {
+        if !self.in_script {
+            self.out.text.push(' ');
+        }
+    }
+
+    fn spaced(&mut self, symbol: char) {
+        self.space();
+        self.symbol(symbol);
+        self.space();
+    }
+
+    /// Prints something before which a line may break.
+    fn part(&mut self, print: impl FnOnce(&mut Self)) {
+        if self.unbroken {
+            return print(self);
+        }
+        self.out.start_part();
+        print(self);
+        self.out.end();
+    }
+
+    fn indented(&mut self, tree: &Tree) {
+        self.out.start_indent();
+        self.tree(tree);
+        self.out.end();
+    }
+
+    /// Prints `tree` on one line between `open` and `close`.
+    fn whole(&mut self, open: &str, tree: &Tree, close: &str) {
+        let before = std::mem::replace(&mut self.unbroken, true);
+        self.put(open);
+        self.tree(tree);
+        self.put(close);
+        self.unbroken = before;
+    }
+
+    /// `tree` alone, as a script.
+    fn script_text(&self, tree: &Tree) -> String {
+        Printer { in_script: true, unbroken: true, ..Printer::new(self.notation, None) }.finish(tree).text
+    }
+
+    fn tree(&mut self, tree: &Tree) {
+        match &tree.form {
+            Form::Number(digits) => self.put(digits),
+            Form::Letter(symbol) | Form::Mark(symbol) => self.symbol(*symbol),
+            Form::Dots => self.symbol('…'),
+            Form::Text(words) => self.put(&format!("\\text{{{}}}", latex::escape(words))),
+            Form::Factorial(operand) => {
+                self.base(operand);
+                self.put("!");
+            }
+            Form::Sum(terms) => self.sum(terms),
+            Form::Product(factors) => self.product(factors),
+            Form::List(items) => self.list(items),
+            Form::Compared(first, others) => self.compared(first, others),
+            Form::Matrix(rows) => self.grid("pmatrix", rows.iter().map(|row| row.iter().collect())),
+            Form::Cases(cases) => self.grid("cases", cases.iter().map(|(a, b)| [a].into_iter().chain(b).collect())),
+            _ if self.is_latex() => self.latex(tree),
+            _ => self.plain(tree),
+        }
+    }
+
+    /// What a script or `!` stands on.
+    fn base(&mut self, tree: &Tree) {
+        match &tree.form {
+            _ if !self.is_latex() => self.plain_factor(tree, matches!(tree.form, Form::Root(..))),
+            Form::Scripts(_) => self.whole("{", tree, "}"),
+            _ => self.tree(tree),
+        }
+    }
+
+    fn sum(&mut self, terms: &[Joined<Plus>]) {
+        let symbol = |sign| match sign {
+            Plus::Plus => '+',
+            Plus::Minus => '−',
+            Plus::Other(symbol) => symbol,
+        };
+        let Some((first, others)) = terms.split_first() else { return };
+        if first.by != Plus::Plus || others.is_empty() {
+            self.symbol(symbol(first.by));
+        }
+        self.tree(&first.tree);
+        for term in others {
+            self.part(|printer| {
+                printer.spaced(symbol(term.by));
+                printer.tree(&term.tree);
+            });
+        }
+    }
+
+    fn product(&mut self, factors: &[Joined<Times>]) {
+        for (at, factor) in factors.iter().enumerate() {
+            let print = |printer: &mut Self| match printer.notation {
+                Notation::Latex => printer.tree(&factor.tree),
+                _ => printer.plain_factor(&factor.tree, false),
+            };
+            let Some(left) = at.checked_sub(1).map(|before| &factors[before].tree) else {
+                print(self);
+                continue;
+            };
+            let is_implied = factor.by == Times::Dot && factor.sign.is_empty();
+            let symbol = match factor.by {
+                Times::Beside => None,
+                Times::Dot if is_implied && self.may_touch(left, &factor.tree) => None,
+                Times::Dot => Some('·'),
+                Times::Cross => Some('×'),
+                Times::Slash => Some('/'),
+                Times::Other(symbol) => Some(symbol),
+            };
+            let joined = |printer: &mut Self| {
+                match symbol {
+                    Some('%') => printer.put(" \\bmod "),
+                    Some(symbol @ ('·' | '/')) if !printer.is_latex() => printer.symbol(symbol),
+                    Some(symbol) => printer.spaced(symbol),
+                    None if printer.is_latex() => printer.latex_gap(left, &factor.tree),
+                    None => printer.plain_gap(left, &factor.tree),
+                }
+                print(printer);
+            };
+            // A line that starts with a factor would read as a new formula.
+            if symbol.is_some() || (is_implied && self.page.is_some()) { self.part(joined) } else { joined(self) }
+        }
+    }
+
+    /// Whether the product of these two may be written without a sign.
+    fn may_touch(&self, left: &Tree, right: &Tree) -> bool {
+        let is_bracket = |tree: &Tree| matches!(leftmost(tree).form, Form::Bracket(..));
+        let is_ambiguous = match (&left.form, &leftmost(right).form) {
+            (_, Form::Number(_) | Form::Dots) | (Form::Dots | Form::Letter('d' | 'δ'), _) => true,
+            (Form::Number(_), Form::Fraction(..)) => true,
+            (Form::Letter(letter), _) => is_bracket(right) && "fghpFGLEPΓℓ".contains(*letter),
+            (Form::Word(_), _) => is_bracket(right),
+            _ => false,
+        };
+        match self.notation {
+            Notation::Latex => !is_ambiguous,
+            Notation::Unicode => !is_ambiguous && plain::reads_well_together(left, right),
+            Notation::Ascii => false,
+        }
+    }
+
+    fn list(&mut self, items: &[Joined<Separator>]) {
+        for (at, item) in items.iter().enumerate() {
+            match item.by {
+                _ if at == 0 => {}
+                Separator::Comma | Separator::Semicolon => {
+                    self.put(if item.by == Separator::Comma { "," } else { ";" });
+                    self.space();
+                }
+                Separator::Given => self.spaced(if self.is_latex() { '∣' } else { '|' }),
+                Separator::Against => self.spaced('‖'),
+                Separator::Colon => self.spaced(':'),
+            }
+            self.tree(&item.tree);
+        }
+    }
+
+    fn compared(&mut self, first: &Tree, others: &[Joined<Comparison>]) {
+        self.tree(first);
+        for other in others {
+            self.part(|printer| {
+                printer.spaced(other.by.symbol());
+                printer.tree(&other.tree);
+            });
+        }
+    }
+
+    /// Matrices and cases have only LaTeX's form.
+    fn grid<'a>(&mut self, environment: &str, rows: impl Iterator<Item = Vec<&'a Tree>>) {
+        self.put(&format!("\\begin{{{environment}}}"));
+        for (at, row) in rows.enumerate() {
+            self.put(if at == 0 { "" } else { " \\\\" });
+            for (column, entry) in row.into_iter().enumerate() {
+                self.whole(if column == 0 { " " } else { " & " }, entry, "");
+            }
+        }
+        self.put(&format!(" \\end{{{environment}}}"));
+    }
+}
+
+/// What `tree` starts with, under its scripts.
+fn leftmost(tree: &Tree) -> &Tree {
+    match &tree.form {
+        Form::Scripts(scripts) => leftmost(&scripts.base),
+        Form::Factorial(operand) => leftmost(operand),
+        _ => tree,
+    }
+}
+
+fn contains(tree: &Tree, test: impl Fn(&Form) -> bool) -> bool {
+    let mut found = false;
+    tree.each(&mut |part| found |= test(&part.form));
+    found
+}
+
+/// The order of a derivative, unless it is 1.
+fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
+    let count = |times: &Option<Tree>| match times.as_ref().map(|times| &times.form) {
+        None => Some(1),
+        Some(Form::Number(digits)) => digits.parse::<u16>().ok().map(usize::from),
+        Some(_) => None,
+    };
+    let terms = || by.iter().map(|(_, times)| Joined::new(Plus::Plus, times.clone().unwrap_or(Form::Number("1".into()).into())));
+    match (by, by.iter().map(|(_, times)| count(times)).sum::<Option<usize>>()) {
+        ([(_, times)], _) => times.clone(),
+        (_, Some(total)) => Some(Form::Number(total.to_string()).into()),
+        (_, None) => Some(Form::Sum(terms().collect()).into()),
+    }
+}
+
+/// Whether a variable of differentiation needs brackets, lest its power be taken for an order.
+fn is_power(variable: &Tree) -> bool {
+    matches!(&variable.form, Form::Scripts(scripts) if scripts.sup.is_some())
+}
+
+pub use latex::escape as escape_latex;
