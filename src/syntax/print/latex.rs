@@ -9,7 +9,9 @@ impl Printer {
     pub(super) fn latex(&mut self, tree: &Tree) {
         match &tree.form {
             Form::Word(word) if OPERATORS.contains(&word.as_str()) => self.put(&format!("\\{word}")),
-            Form::Word(word) if word.chars().all(|c| c.is_ascii_alphanumeric()) => self.put(&format!("\\mathrm{{{word}}}")),
+            Form::Word(word) if word.chars().all(|c| c.is_ascii_alphanumeric()) => {
+                self.put(&format!("\\mathrm{{{word}}}"))
+            }
             Form::Word(word) => self.put(&format!("\\text{{{}}}", escape(word))),
             Form::Accented(accent, base) => self.latex_accent(*accent, base),
             Form::Styled(font, base) => {
@@ -73,7 +75,8 @@ impl Printer {
 
     /// The space between two factors with no sign.
     pub(super) fn latex_gap(&mut self, left: &Tree, right: &Tree) {
-        let is_word = |tree: &Tree| matches!(&leftmost(tree).form, Form::Word(word) if !OPERATORS.contains(&word.as_str()));
+        let is_word =
+            |tree: &Tree| matches!(&leftmost(tree).form, Form::Word(word) if !OPERATORS.contains(&word.as_str()));
         let is_bar = |tree: &Tree| matches!(leftmost(tree).form, Form::Accented(Accent::Bar, _));
         let is_name = matches!(leftmost(left).form, Form::Letter(_) | Form::Word(_));
         match (&left.form, &leftmost(right).form) {
@@ -108,7 +111,8 @@ impl Printer {
     /// `\left` and `\right` only around what is tall, and never around what `breaks`.
     fn latex_bracket(&mut self, bracket: Bracket, inner: &Tree, breaks: bool) {
         if let (Bracket::Invisible, Form::Product(factors)) = (bracket, &inner.form)
-            && let Some((Form::Evaluated(lower, upper), body)) = factors.split_last().map(|(bar, body)| (&bar.tree.form, body))
+            && let Some((Form::Evaluated(lower, upper), body)) =
+                factors.split_last().map(|(bar, body)| (&bar.tree.form, body))
         {
             self.whole("\\left. ", &Form::Product(body.to_vec()).into(), " \\right|");
             self.latex_script("_", Some(lower));
@@ -184,7 +188,12 @@ impl Printer {
 fn is_tall(tree: &Tree) -> bool {
     match &tree.form {
         Form::Scripts(scripts) => is_tall(&scripts.base),
-        Form::Fraction(..) | Form::Binomial(..) | Form::Big(_) | Form::Derivative(_) | Form::Matrix(_) | Form::Cases(_) => true,
+        Form::Fraction(..)
+        | Form::Binomial(..)
+        | Form::Big(_)
+        | Form::Derivative(_)
+        | Form::Matrix(_)
+        | Form::Cases(_) => true,
         _ => {
             let mut found = false;
             tree.each_child(&mut |child| found = found || is_tall(child));

@@ -45,9 +45,8 @@ impl Layout {
             return self.text;
         }
         let arena = Arena::<()>::new();
-        let measured = |text| {
-            DocBuilder(&arena, Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text))).into())
-        };
+        let measured =
+            |text| DocBuilder(&arena, Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text))).into());
         let (mut outer, mut doc, mut from) = (Vec::new(), arena.nil(), 0);
         let mut starts_part = false;
         for &(at, mark) in self.marks.iter().chain([&(self.text.len(), Mark::End)]) {

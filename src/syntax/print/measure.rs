@@ -25,7 +25,8 @@ impl<'a> Source<'a> {
             if let Some(rest) = self.0.strip_prefix("\\\\") {
                 (self.0, widest, width) = (rest, widest.max(width), 0.0);
             } else {
-                let has_limits = ["\\sum", "\\prod", "\\lim", "\\max", "\\min"].iter().any(|name| self.0.starts_with(name));
+                let has_limits =
+                    ["\\sum", "\\prod", "\\lim", "\\max", "\\min"].iter().any(|name| self.0.starts_with(name));
                 let (base, scripts) = (self.atom(in_script), self.scripts());
                 width += if has_limits { base.max(scripts) + 3.5 } else { base + scripts };
             }
@@ -88,7 +89,13 @@ fn glyph(symbol: char, in_script: bool) -> f32 {
     match symbol {
         ' ' => 0.0,
         'i' | 'l' | 't' | '(' | ')' | '[' | ']' | '!' | '.' | '\'' | '|' => 3.9,
-        'm' | 'w' | 'A'..='Z' | 'Γ'..='Ω' => if matches!(symbol, 'M' | 'W') { 10.9 } else { 9.1 },
+        'm' | 'w' | 'A'..='Z' | 'Γ'..='Ω' => {
+            if matches!(symbol, 'M' | 'W') {
+                10.9
+            } else {
+                9.1
+            }
+        }
         '0'..='9' | ',' | '/' => 5.0,
         '+' | '-' | '±' | '×' => 7.8 + 4.5 * space,
         '·' => 2.8 + 4.5 * space,

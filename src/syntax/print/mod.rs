@@ -306,7 +306,9 @@ fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
         Some(Form::Number(digits)) => digits.parse::<u16>().ok().map(usize::from),
         Some(_) => None,
     };
-    let terms = || by.iter().map(|(_, times)| Joined::new(Plus::Plus, times.clone().unwrap_or(Form::Number("1".into()).into())));
+    let terms = || {
+        by.iter().map(|(_, times)| Joined::new(Plus::Plus, times.clone().unwrap_or(Form::Number("1".into()).into())))
+    };
     match (by, by.iter().map(|(_, times)| count(times)).sum::<Option<usize>>()) {
         ([(_, times)], _) => times.clone(),
         (_, Some(total)) => Some(Form::Number(total.to_string()).into()),

@@ -84,14 +84,25 @@ impl Printer {
         let first = leftmost(right);
         let is_word = |tree: &Tree| self.starts_with_word(tree);
         let is_needed = match (&left.form, &first.form) {
-            (Form::Big(big), _) => big.lower.is_some() || big.upper.is_some() || is_word(left) || is_word(first) || matches!(first.form, Form::Big(_) | Form::Number(_)),
+            (Form::Big(big), _) => {
+                big.lower.is_some()
+                    || big.upper.is_some()
+                    || is_word(left)
+                    || is_word(first)
+                    || matches!(first.form, Form::Big(_) | Form::Number(_))
+            }
             (Form::Derivative(_), _) | (_, Form::Differential(_)) | (Form::Number(_), Form::Number(_)) => true,
             (_, Form::Bracket(Bracket::Round | Bracket::Square, _) | Form::Evaluated(..) | Form::Mark(_)) => false,
             (Form::Letter(a), Form::Letter(b)) if a.is_ascii() && b.is_ascii() => {
                 !(self.in_script && left.span.is_empty()) && (left.span.is_empty() || left.span.end != right.span.start)
             }
             (Form::Number(_), _) => is_word(first) && !self.in_script,
-            _ => is_word(leftmost(left)) || is_word(first) || self.out.text.ends_with(|c: char| c.is_ascii_alphanumeric()) && !matches!(left.form, Form::Letter(_)),
+            _ => {
+                is_word(leftmost(left))
+                    || is_word(first)
+                    || self.out.text.ends_with(|c: char| c.is_ascii_alphanumeric())
+                        && !matches!(left.form, Form::Letter(_))
+            }
         };
         self.put(if is_needed { " " } else { "" });
     }
@@ -137,21 +148,33 @@ impl Printer {
         let reaches = |(at, factor): (usize, &Joined<Times>)| match &factor.tree.form {
             Form::Big(_) => !(is_sum(&factor.tree) && has_no_index),
             Form::Derivative(derivative) => derivative.of.is_none(),
-            Form::Word(_) => !above.get(at + 1).is_some_and(|next| next.by == Times::Dot || is_arguments(next)) && at + 1 < above.len(),
+            Form::Word(_) => {
+                !above.get(at + 1).is_some_and(|next| next.by == Times::Dot || is_arguments(next))
+                    && at + 1 < above.len()
+            }
             Form::Letter('d') | Form::Sum(_) => true,
             _ => !matches!(factor.by, Times::Beside | Times::Dot),
         };
         self.bracketed_if(is_loose(top) || above.iter().enumerate().any(reaches), top);
-        let is_call = matches!(below, [name, arguments] if matches!(name.tree.form, Form::Word(_)) && is_arguments(arguments));
+        let is_call =
+            matches!(below, [name, arguments] if matches!(name.tree.form, Form::Word(_)) && is_arguments(arguments));
         self.part(|printer| {
-            if is_lone_sum || above.iter().any(|factor| is_sum(&factor.tree)) { printer.spaced('/') } else { printer.put("/") }
+            if is_lone_sum || above.iter().any(|factor| is_sum(&factor.tree)) {
+                printer.spaced('/')
+            } else {
+                printer.put("/")
+            }
             let is_row = !below.is_empty() && !is_call && !(is_lone_sum && is_summand(below));
             printer.bracketed_if(is_loose(bottom) || is_row, bottom);
         });
     }
 
     fn plain_bracket(&mut self, bracket: Bracket, inner: &Tree) {
-        let has_bars = || contains(inner, |form| matches!(form, Form::Bracket(Bracket::Bars | Bracket::DoubleBars, _) | Form::Evaluated(..)));
+        let has_bars = || {
+            contains(inner, |form| {
+                matches!(form, Form::Bracket(Bracket::Bars | Bracket::DoubleBars, _) | Form::Evaluated(..))
+            })
+        };
         let (open, close) = match (bracket, self.is_unicode()) {
             (Bracket::Invisible, _) if is_evaluated(inner) => ("", ""),
             (Bracket::Round | Bracket::Invisible, _) => ("(", ")"),
@@ -196,11 +219,21 @@ impl Printer {
         self.plain_script('^', &SUPERSCRIPT, order.as_ref());
         if let Some(of) = &derivative.of {
             let is_row = factors(of).len() > 8 || factors(of).iter().any(|factor| factor.by != Times::Beside);
-            self.put(if sign == 'd' && !(order.is_none() && matches!(of.form, Form::Letter('A'..='z'))) { " " } else { "" });
+            self.put(if sign == 'd' && !(order.is_none() && matches!(of.form, Form::Letter('A'..='z'))) {
+                " "
+            } else {
+                ""
+            });
             self.bracketed_if(is_loose(of) || is_row, of);
         }
         for (at, (variable, times)) in derivative.by.iter().enumerate() {
-            self.put(if at == 0 { "/" } else if sign == 'd' { " " } else { "" });
+            self.put(if at == 0 {
+                "/"
+            } else if sign == 'd' {
+                " "
+            } else {
+                ""
+            });
             self.symbol(sign);
             let is_long = is_loose(variable) || matches!(leftmost(variable).form, Form::Product(_) | Form::Word(_));
             self.bracketed_if(is_long || (order.is_some() && is_power(variable)), variable);
@@ -218,11 +251,19 @@ pub fn reads_well_together(left: &Tree, right: &Tree) -> bool {
         return false;
     }
     match &left.form {
-        Form::Number(_) => is_character(first) || is_round(first) || matches!(first.form, Form::Big(_) | Form::Root(..)),
-        Form::Letter(letter) => is_round(first) || (letter.is_ascii_uppercase() && !matches!(first.form, Form::Letter('A'..='z'))),
+        Form::Number(_) => {
+            is_character(first) || is_round(first) || matches!(first.form, Form::Big(_) | Form::Root(..))
+        }
+        Form::Letter(letter) => {
+            is_round(first) || (letter.is_ascii_uppercase() && !matches!(first.form, Form::Letter('A'..='z')))
+        }
         Form::Scripts(scripts) => match (&scripts.sub, scripts.sup.as_ref().map(|sup| &sup.form)) {
-            (_, Some(Form::Mark('⊤') | Form::Sum(_))) => contains(left, |form| matches!(form, Form::Letter('A'..='Z') | Form::Mark('⊤'))),
-            (Some(sub), None) => !contains(sub, |form| matches!(form, Form::Letter(letter) if SUBSCRIPT.small(*letter).is_none())),
+            (_, Some(Form::Mark('⊤') | Form::Sum(_))) => {
+                contains(left, |form| matches!(form, Form::Letter('A'..='Z') | Form::Mark('⊤')))
+            }
+            (Some(sub), None) => {
+                !contains(sub, |form| matches!(form, Form::Letter(letter) if SUBSCRIPT.small(*letter).is_none()))
+            }
             _ => false,
         },
         _ => is_round(left) && is_round(first),

@@ -25,9 +25,11 @@ pub fn write_relation(relation: &Relation) -> Tree {
 /// The declaration that states it.
 pub fn write_statement(statement: &Statement) -> Declaration {
     match statement {
-        Statement::Holds { relation, .. } => {
-            Declaration::Assume(Formula::relation(write(&relation.lhs), Comparison::Plain(relation.sign), write(&relation.rhs)))
-        }
+        Statement::Holds { relation, .. } => Declaration::Assume(Formula::relation(
+            write(&relation.lhs),
+            Comparison::Plain(relation.sign),
+            write(&relation.rhs),
+        )),
         Statement::Independent(names) => Declaration::Independent(names.iter().map(name::family).collect()),
         Statement::Invertible(matrix) => Declaration::Invertible(write(matrix)),
     }
@@ -65,7 +67,9 @@ impl<'a> Writer<'a> {
 
     fn terms(&mut self, term: &Term, terms: &mut Vec<Joined<Plus>>) {
         match &**term {
-            Node::Add(parts) if terms.is_empty() && !parts.is_empty() => parts.iter().for_each(|part| self.terms(part, terms)),
+            Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
+                parts.iter().for_each(|part| self.terms(part, terms))
+            }
             _ => {
                 let magnitude = negated(term);
                 let mut row = Vec::new();
@@ -85,7 +89,9 @@ impl<'a> Writer<'a> {
                     self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
                 }
             }
-            Node::Big(..) | Node::Derivative(..) if !is_last && operator::reaches(term) => row.push(beside(round(self.tree(term)))),
+            Node::Big(..) | Node::Derivative(..) if !is_last && operator::reaches(term) => {
+                row.push(beside(round(self.tree(term))))
+            }
             Node::Big(operator, binder, body) => self.big(*operator, binder, body, row),
             Node::Derivative(..) => self.derivative(term, row),
             Node::Apply(function, argument) if let Some(name) = self.function_name(*function, argument) => {
@@ -141,11 +147,17 @@ impl<'a> Writer<'a> {
                 let mut size = vec![beside(self.factor(&shape.rows))];
                 size.extend(columns.map(|columns| Joined::new(Times::Cross, self.factor(columns))));
                 match entry.is_zero() || entry.is_one() {
-                    true => lowered(number(entry), vec![if columns.is_some() { product(size) } else { self.tree(&shape.rows) }]),
-                    false => self.factor(&(Term::number(entry.clone()) * Term::new(Node::Filled(Rational::ONE, shape.clone())))),
+                    true => lowered(
+                        number(entry),
+                        vec![if columns.is_some() { product(size) } else { self.tree(&shape.rows) }],
+                    ),
+                    false => self
+                        .factor(&(Term::number(entry.clone()) * Term::new(Node::Filled(Rational::ONE, shape.clone())))),
                 }
             }
-            Node::Grid(rows) => Form::Matrix(rows.iter().map(|row| row.iter().map(|entry| self.tree(entry)).collect()).collect()).into(),
+            Node::Grid(rows) => {
+                Form::Matrix(rows.iter().map(|row| row.iter().map(|entry| self.tree(entry)).collect()).collect()).into()
+            }
             Node::Entry(matrix, row, column) => {
                 let is_vector = is_one(column) && shape_of(matrix).is_some_and(|shape| is_one(&shape.columns));
                 let base = self.base(matrix);
@@ -164,7 +176,9 @@ impl<'a> Writer<'a> {
         let tree = self.factor(term);
         match &tree.form {
             Form::Scripts(scripts) if scripts.sup.is_some() => round(tree),
-            Form::Fraction(..) | Form::Factorial(_) | Form::Root(..) | Form::Bracket(Bracket::Invisible, _) => round(tree),
+            Form::Fraction(..) | Form::Factorial(_) | Form::Root(..) | Form::Bracket(Bracket::Invisible, _) => {
+                round(tree)
+            }
             _ => tree,
         }
     }
@@ -184,7 +198,12 @@ impl<'a> Writer<'a> {
             Function::Trace => "tr",
             Function::Determinant => "det",
             Function::Gamma => return Some(Form::Letter('Γ').into()),
-            Function::Sqrt | Function::Abs | Function::Factorial | Function::Floor | Function::Transpose | Function::Norm => return None,
+            Function::Sqrt
+            | Function::Abs
+            | Function::Factorial
+            | Function::Floor
+            | Function::Transpose
+            | Function::Norm => return None,
         }))
     }
 

@@ -19,7 +19,10 @@ pub fn spelled(spelling: &Spelling, indices: &mut dyn Iterator<Item = Option<Tre
         tree = Form::Accented(*accent, tree.into()).into();
     }
     let mut fill = |parts: &[String]| -> Vec<Tree> {
-        parts.iter().filter_map(|part| if part == HOLE { indices.next().flatten() } else { Some(label(part)) }).collect()
+        parts
+            .iter()
+            .filter_map(|part| if part == HOLE { indices.next().flatten() } else { Some(label(part)) })
+            .collect()
     };
     tree = lowered(tree, fill(&spelling.subscript));
     let mut sup = fill(&spelling.superscript);
@@ -116,7 +119,8 @@ impl Writer<'_> {
             return self.evaluated(&Term::new(Node::Call(general)), &variable, &value);
         }
         let of = self.tree(&Term::new(Node::Call(Call { derivatives: Vec::new(), ..call.clone() })));
-        let by = call.derivatives.iter().filter_map(|&place| Some((self.tree(call.arguments.get(place)?), None))).collect();
+        let by =
+            call.derivatives.iter().filter_map(|&place| Some((self.tree(call.arguments.get(place)?), None))).collect();
         Form::Derivative(Derivative { sign: '∂', of: Some(of), by }.into()).into()
     }
 

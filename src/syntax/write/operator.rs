@@ -40,11 +40,16 @@ impl Writer<'_> {
             Range::Over(set) => (self.tree(set), None),
         };
         let is_outermost = self.bound.is_empty();
-        let (variable, keeps_name) = if operator == Operator::Integral { self.bind_as_is(&binder.variable) } else { self.bind(&binder.variable) };
+        let (variable, keeps_name) = if operator == Operator::Integral {
+            self.bind_as_is(&binder.variable)
+        } else {
+            self.bind(&binder.variable)
+        };
         let is_usual = matches!(&binder.range, Range::Between(low, high) if is_one(low) && high.head().is_some_and(|n| *n.spelling() == Spelling::plain("n")));
         let has_range = binder.written || !(keeps_name || is_usual);
         let mut lower: Vec<_> = binder.conditions.iter().map(|condition| self.relation(condition)).collect();
-        let starts_with_variable = binder.conditions.first().is_some_and(|first| first.lhs.head() == Some(&binder.variable));
+        let starts_with_variable =
+            binder.conditions.first().is_some_and(|first| first.lhs.head() == Some(&binder.variable));
         match operator {
             Operator::Integral => lower.extend(binder.written.then_some(low)),
             Operator::Limit => lower.insert(0, compared(variable.clone(), Comparison::Other('→'), low)),
@@ -52,14 +57,18 @@ impl Writer<'_> {
                 let comparison = if high.is_some() { Comparison::EQUAL } else { Comparison::Other('∈') };
                 lower.insert(0, compared(variable.clone(), comparison, low));
             }
-            _ if starts_with_variable || (lower.is_empty() && is_outermost && is_only_index(&binder.variable, body)) => {}
+            _ if starts_with_variable
+                || (lower.is_empty() && is_outermost && is_only_index(&binder.variable, body)) => {}
             _ => lower.insert(0, variable.clone()),
         }
         let lower = (!lower.is_empty()).then(|| list(lower));
-        row.push(beside(Form::Big(Big { operator: Ok(operator), lower, upper: high.filter(|_| has_range) }.into()).into()));
+        row.push(beside(
+            Form::Big(Big { operator: Ok(operator), lower, upper: high.filter(|_| has_range) }.into()).into(),
+        ));
         match operator {
             // ∏ ends at the last factor that has its index.
-            Operator::Product if matches!(&**body, Node::Mul(factors) if factors.last().is_some_and(|last| !last.mentions(&binder.variable))) => {
+            Operator::Product if matches!(&**body, Node::Mul(factors) if factors.last().is_some_and(|last| !last.mentions(&binder.variable))) =>
+            {
                 row.push(beside(round(self.tree(body))));
             }
             _ => self.factors(body, Times::Beside, operator != Operator::Integral, row),
