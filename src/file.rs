@@ -6,8 +6,7 @@ use crate::finding::Findings;
 /// Checks every step of a file. With `laws`, each proved step names the fewest laws that prove it, which takes longer.
 pub fn check(source: &Source, macros: &Macros, laws: bool) -> Findings {
     if let (Format::Derivation, [page]) = (source.format, &source.pages[..]) {
-        let _ = (page, laws);
-        return Findings::default();
+        return crate::check::derivation(&page.text, laws);
     }
     let document = document::read(source, macros);
     let mut findings = Findings::default();

@@ -7,3 +7,6 @@ pub mod repair;
 pub mod misconception;
 
 pub mod verdict;
+
+pub mod derivation;
+pub use derivation::derivation;

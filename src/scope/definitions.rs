@@ -15,7 +15,7 @@ const MOST_UNFOLDED: usize = 200_000;
 const DEEPEST: usize = 600;
 
 /// Where the serials of renamed parameters start, clear of those of binders.
-const FIRST_SERIAL: u32 = 1 << 30;
+pub const FIRST_SERIAL: u32 = 1 << 30;
 
 /// Why a term can't be unfolded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,40 @@
 //! What each name means here: from trees as written to resolved terms.
+//!
+//! A scope first surveys a whole file, so that a name is read the same way everywhere in it. Reading a tree then
+//! changes nothing, and can be repeated on edited trees.
 
+mod builtin;
+mod calculus;
+mod call;
+mod declare;
 mod definitions;
+mod dots;
+mod infer;
+mod mean;
+mod names;
+mod opaque;
+mod resolve;
+mod row;
+mod series;
+mod shape;
+mod survey;
+mod usage;
+mod words;
+mod written;
 
-pub use definitions::{Definitions, Unfoldable, head_of};
+use std::cell::Cell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use declare::Meaning;
+pub use definitions::{Definitions, head_of};
+pub use mean::mean;
 
 use crate::finding::Span;
-use crate::syntax::{Declaration, Formula, Tree};
-use crate::term::{Binder, HOLE, Kind, Node, Relation, Sign, Spelling, Symbol, Term};
+use crate::syntax::{Formula, Tree};
+use crate::term::{Accent, Binder, HOLE, Kind, Node, Relation, Shape, Sign, Spelling, Symbol, Term};
+use resolve::Resolver;
+use shape::{Mismatch, Shapes};
 
 /// Why a tree has no term.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,32 +48,65 @@ pub struct Fault {
 /// A resolved tree.
 #[derive(Clone, Debug)]
 pub struct Reading {
+    /// With the scope's definitions unfolded.
     pub term: Term,
+    /// With none unfolded.
+    pub folded: Term,
     /// What had to be guessed, if anything. Nothing in a document is refuted on a guess.
     pub guess: Option<&'static str>,
 }
 
-/// The names of one file, with their kinds. It knows no definitions: [`Definitions`] unfolds those.
+/// The names of one file, with their kinds and definitions.
 #[derive(Clone, Debug, Default)]
-pub struct Scope {}
+pub struct Scope {
+    /// Kinds are inferred, and habits of prose are allowed for.
+    document: bool,
+    /// The file has matrices, so shapes are checked and I is the identity.
+    matrices: bool,
+    /// A function may stand without its arguments.
+    has_functions: bool,
+    words: words::Words,
+    usage: usage::Usage,
+    /// The names that are more than real numbers.
+    symbols: FxHashMap<Spelling, Symbol>,
+    /// Names that a declaration has taken from the conventions: e, I, E.
+    declared: FxHashSet<Spelling>,
+    /// Names such as x₁ that are declared beside a vector x, and so are not its entries.
+    labelled: FxHashSet<Spelling>,
+    /// Sizes that inference made up.
+    invented: FxHashSet<Symbol>,
+    definitions: Definitions,
+    serials: Cell<u32>,
+}
 
 impl Scope {
-    /// The scope of a derivation file, where what isn't declared isn't known.
-    pub fn for_derivation(_declarations: &[&Declaration], _formulas: &[&Formula]) -> Self {
-        todo!()
-    }
-
-    /// The scope of a document. Kinds are inferred from all its formulas, unless they are declared.
-    pub fn for_document(_declarations: &[&Declaration], _formulas: &[&Formula]) -> Self {
-        todo!()
-    }
-
     /// Takes the ranges in `formula` as the nearest, for sums without bounds. Call it before resolving its sides.
-    pub fn approach(&mut self, _formula: &Formula) {}
+    pub fn approach(&mut self, formula: &Formula) {
+        for side in survey::sides(formula).collect::<Vec<_>>().into_iter().rev() {
+            side.each(&mut |part| self.usage.note_range(part, true));
+        }
+    }
 
     /// The meaning of `tree`, with its shapes checked.
-    pub fn read(&self, _tree: &Tree) -> Result<Reading, Fault> {
-        todo!()
+    pub fn read(&self, tree: &Tree) -> Result<Reading, Fault> {
+        let mut resolver = Resolver::new(self);
+        let folded = resolver.term(&self.words.respell(tree))?;
+        let unfolded = self.definitions.unfold(&folded);
+        let term =
+            unfolded.map_err(|why| Fault { span: tree.span.clone(), message: why.to_string(), shapes: false })?;
+        let guess = resolver.guess;
+        if !self.matrices {
+            return Ok(Reading { term, folded, guess });
+        }
+        let mut shapes = Shapes::default();
+        let Err(mismatch) = shapes.of(&term) else {
+            return Ok(Reading { term: shapes.sized(&term), folded: shapes.sized(&folded), guess });
+        };
+        let mismatch = Shapes::default().of(&folded).err().unwrap_or(mismatch);
+        let place = |term: &Term| resolver.spans.iter().find(|(known, _)| known.address() == term.address());
+        let mut span = place(&mismatch.term);
+        mismatch.term.each_child(&mut |part| span = span.or(place(part)));
+        Err(self.fault(&mismatch, span.map_or(&tree.span, |(_, span)| span).clone()))
     }
 
     pub fn resolve(&self, tree: &Tree) -> Result<Term, Fault> {
@@ -53,19 +114,100 @@ impl Scope {
     }
 
     /// Relates two resolved sides, giving each I its size. The fault has no span.
-    pub fn relate(&self, _lhs: &Term, _sign: Sign, _rhs: &Term) -> Result<Relation, Fault> {
-        todo!()
+    pub fn relate(&self, lhs: &Term, sign: Sign, rhs: &Term) -> Result<Relation, Fault> {
+        let relation = Relation::new(lhs.clone(), sign, rhs.clone());
+        if !self.matrices {
+            return Ok(relation);
+        }
+        let mut shapes = Shapes::default();
+        let shape = shapes.of_sides(lhs, rhs).map_err(|mismatch| self.fault(&mismatch, 0..0))?;
+        if shape.is_some() && !matches!(sign, Sign::Equal | Sign::Unequal) {
+            return Err(Fault { span: 0..0, message: "sumwise knows no order of matrices".into(), shapes: false });
+        }
+        let unsized_part = |part: &Term| shape::as_unknown(part).is_some();
+        Ok(relation.map(|side| match shapes.sized(side) {
+            side if !side.any(&mut |part| unsized_part(part)) => side,
+            side => side.replace(&mut |part| {
+                unsized_part(part).then(|| Resolver::new(self).unknown("(size)", Vec::new(), None))
+            }),
+        }))
+    }
+
+    /// In a document, shapes refute only if they were stated, for a name may be read wrongly or be used twice.
+    fn fault(&self, mismatch: &Mismatch, span: Span) -> Fault {
+        let is_stated = |size: &Term| {
+            !size.any(&mut |part| {
+                shape::as_unknown(part).is_some() || part.head().is_some_and(|name| self.invented.contains(name))
+            })
+        };
+        let is_known = |shape: &Option<Shape>| {
+            shape.as_ref().is_some_and(|shape| is_stated(&shape.rows) && is_stated(&shape.columns))
+        };
+        let shapes = !self.document || mismatch.shapes.iter().all(is_known);
+        Fault { span, message: mismatch.message.clone(), shapes }
     }
 
     /// A variable that no other binder has.
-    pub fn fresh(&self, _spelling: Spelling, _kind: Kind) -> Symbol {
-        todo!()
+    pub fn fresh(&self, spelling: Spelling, kind: Kind) -> Symbol {
+        self.serials.set(self.serials.get() % (definitions::FIRST_SERIAL - 1) + 1);
+        Symbol::bound(spelling, kind, self.serials.get())
+    }
+
+    /// The free name with this spelling. The members of a random name's family are random.
+    pub fn symbol(&self, spelling: Spelling) -> Symbol {
+        if let Some(symbol) = self.symbols.get(&spelling) {
+            return symbol.clone();
+        }
+        let stem = || Spelling { subscript: Vec::new(), superscript: Vec::new(), ..spelling.clone() };
+        let inherits = !self.symbols.is_empty() && spelling.subscript.iter().any(|part| part == HOLE);
+        let random = inherits && self.symbols.get(&stem()).is_some_and(|stem| stem.kind().random);
+        Symbol::new(spelling, Kind { random, ..Kind::default() })
+    }
+
+    /// Whether `symbol` is a letter that the file uses as an index.
+    pub fn is_index(&self, symbol: &Symbol) -> bool {
+        let spelling = symbol.spelling();
+        let mut letters = spelling.letters.chars();
+        let plain = spelling.subscript.is_empty() && spelling.accents.is_empty();
+        plain && letters.next().is_some_and(|letter| self.usage.is_index(letter)) && letters.next().is_none()
+    }
+
+    /// Changes the kind of a name, and says whether it differs now.
+    fn set_kind(&mut self, spelling: &Spelling, change: impl FnOnce(&mut Kind)) -> bool {
+        let old = self.symbol(spelling.clone());
+        let mut kind = old.kind().clone();
+        change(&mut kind);
+        let differs = kind != *old.kind();
+        if differs {
+            self.symbols.insert(spelling.clone(), Symbol::new(spelling.clone(), kind));
+        }
+        differs
+    }
+
+    fn shape_of(&self, spelling: &Spelling) -> Option<&Shape> {
+        self.matrices.then(|| self.symbols.get(spelling)?.kind().shape.as_ref()).flatten()
+    }
+
+    fn is_declared(&self, spelling: &Spelling) -> bool {
+        !self.declared.is_empty() && self.declared.contains(spelling)
+    }
+
+    /// A size that shape checking is to find.
+    fn unknown_size(&self) -> Term {
+        Term::name(&self.fresh(Spelling::plain(shape::UNKNOWN), Kind { integer: true, ..Kind::default() }))
     }
 }
 
-/// How many indices a name takes.
-pub fn holes(spelling: &Spelling) -> usize {
-    spelling.subscript.iter().chain(&spelling.superscript).filter(|part| *part == HOLE).count()
+/// `term` with β for β̂.
+pub fn unhat(term: &Term) -> Term {
+    term.replace(&mut |part| match &**part {
+        Node::Name(symbol, indices) if symbol.spelling().accents.last() == Some(&Accent::Hat) => {
+            let mut spelling = symbol.spelling().clone();
+            spelling.accents.pop();
+            Some(Term::new(Node::Name(Symbol::new(spelling, symbol.kind().clone()), indices.clone())))
+        }
+        _ => None,
+    })
 }
 
 /// Whether every bound variable in `term` has its binder in it too.

@@ -20,16 +20,19 @@ pub struct Conditional {
 /// Proves `claim` by taking parts of it as non-zero, positive or invertible; or else matrices as symmetric,
 /// variables as independent, or weights as summing to 1 or 0.
 pub fn conditional(claim: &Claim, facts: &[Fact]) -> Option<Conditional> {
-    if let Some(found) = assuming(claim, facts, &[]) {
-        return Some(found);
-    }
+    let guessed = || guesses(claim).into_iter().find_map(|conditions| assuming_fewest(claim, facts, conditions));
+    assuming(claim, facts, &[]).or_else(guessed)
+}
+
+/// The sets of conditions that are worth trying, each on its own.
+pub fn guesses(claim: &Claim) -> Vec<Vec<Statement>> {
     let symbols = free_symbols(claim.sides());
     let weights = weights(claim).into_iter().map(|sum| vec![sum]);
     [symmetries(&symbols), independence(&symbols)]
         .into_iter()
         .chain(weights)
         .filter(|conditions| !conditions.is_empty())
-        .find_map(|conditions| assuming_fewest(claim, facts, conditions))
+        .collect()
 }
 
 /// Drops `conditions` one at a time while the proof survives.
@@ -78,14 +81,14 @@ fn restates(claim: &Claim, condition: &Statement) -> bool {
 /// Aᵀ = A for each square matrix.
 fn symmetries(symbols: &[Symbol]) -> Vec<Statement> {
     let is_square = |symbol: &&Symbol| symbol.kind().shape.as_ref().is_some_and(|shape| shape.rows == shape.columns);
-    let square = symbols.iter().filter(is_square).filter(|symbol| crate::scope::holes(symbol.spelling()) == 0);
+    let square = symbols.iter().filter(is_square).filter(|symbol| symbol.spelling().holes() == 0);
     let symmetric = |matrix: Term| Relation::new(matrix.clone().apply(Function::Transpose), Sign::Equal, matrix);
     square.map(|symbol| symmetric(Term::name(symbol)).into()).collect()
 }
 
 fn independence(symbols: &[Symbol]) -> Vec<Statement> {
     let random: Vec<_> = symbols.iter().filter(|symbol| symbol.kind().random).cloned().collect();
-    let several = random.len() > 1 || random.iter().any(|symbol| crate::scope::holes(symbol.spelling()) > 0);
+    let several = random.len() > 1 || random.iter().any(|symbol| symbol.spelling().holes() > 0);
     several.then_some(Statement::Independent(random)).into_iter().collect()
 }
 

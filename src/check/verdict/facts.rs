@@ -46,6 +46,10 @@ impl Facts {
         Some(statement)
     }
 
+    pub fn get(&self, id: FactId) -> Option<&Statement> {
+        self.facts.get(&id).map(|(statement, _)| statement)
+    }
+
     /// The facts in which `symbol` occurs.
     pub fn mentioning(&self, symbol: &Symbol) -> impl DoubleEndedIterator<Item = FactId> {
         self.mentions.get(symbol).into_iter().flatten().copied()

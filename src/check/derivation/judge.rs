@@ -1,0 +1,247 @@
+//! The verdict on one step of a derivation file, with its laws or its repair.
+
+use super::{Checker, Read, Written, step_at};
+use crate::algebra::{Proof, Settings, Unproved, prove};
+use crate::check::misconception::misconception;
+use crate::check::repair::{self, Hand, Suspect, repair};
+use crate::check::search::Search;
+use crate::check::verdict::{Outcome, conditional, decide, follows_by, least_laws, record_doubt, record_proof};
+use crate::finding::{Step, Verdict};
+use crate::laws::{Law, LawSet};
+use crate::model::Opaque;
+use crate::scope::{Definitions, Fault};
+use crate::syntax::{By, Dialect, Notation, Tree, show_declaration};
+use crate::term::{Claim, Fact, Relation, Sign, Term};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    Implies,
+    ImpliedBy,
+    Equivalent,
+}
+
+/// Two systems and the arrow between them. Each member of a system lists alternatives, joined by `or`.
+pub struct Task<'a> {
+    /// Empty if there is no arrow, and `after` is one relation.
+    pub before: &'a [Vec<Written<'a>>],
+    pub arrow: Arrow,
+    pub after: &'a [Vec<Written<'a>>],
+    /// Sides nearby, from which a repair may borrow.
+    pub neighbours: Vec<&'a Tree>,
+}
+
+pub fn record_fault(step: &mut Step, fault: Fault) {
+    step.verdict = if fault.shapes { Verdict::Refuted } else { Verdict::Unreadable };
+    step.fault = Some(fault.span);
+    step.reason = Some(fault.message);
+}
+
+impl Checker<'_> {
+    /// With `definitions`, those are unfolded in place of the scope's.
+    pub(super) fn relation(&self, written: &Written, definitions: Option<&Definitions>) -> Result<Relation, Fault> {
+        let term = |side: &Read| {
+            let reading = side.reading.as_ref().map_err(Fault::clone)?;
+            let other = definitions.and_then(|definitions| definitions.unfold(&reading.folded).ok());
+            Ok(other.unwrap_or_else(|| reading.term.clone()))
+        };
+        let (lhs, rhs): (Term, Term) = (term(written.left)?, term(written.right)?);
+        let Some(sign) = written.sign() else {
+            return Err(Fault {
+                span: written.link.sign.clone(),
+                message: "expected =, ≠, <, ≤, > or ≥".into(),
+                shapes: false,
+            });
+        };
+        let span = written.right.tree.map_or(&written.link.sign, |tree| &tree.span);
+        self.context.scope.relate(&lhs, sign, &rhs).map_err(|fault| Fault { span: span.clone(), ..fault })
+    }
+
+    /// One of several equations holds when the product of their differences is 0.
+    fn either(&self, alternatives: &[Written], definitions: Option<&Definitions>) -> Result<Relation, Fault> {
+        if let [only] = alternatives {
+            return self.relation(only, definitions);
+        }
+        let mut differences = Vec::new();
+        for written in alternatives {
+            let relation = self.relation(written, definitions)?;
+            let is_number = self.context.scope.relate(&relation.difference(), Sign::Less, &Term::number(1)).is_ok();
+            if relation.sign != Sign::Equal || !is_number {
+                let message = "expected an equation of numbers on each side of `or`".into();
+                return Err(Fault { span: written.link.sign.clone(), message, shapes: false });
+            }
+            differences.push(relation.difference());
+        }
+        Ok(Relation::with_zero(Term::product(differences), Sign::Equal))
+    }
+
+    fn claim(&self, task: &Task, after: &[Vec<Written>], definitions: Option<&Definitions>) -> Result<Claim, Fault> {
+        let system = |system: &[Vec<Written>]| {
+            system.iter().map(|member| self.either(member, definitions)).collect::<Result<Vec<_>, _>>()
+        };
+        let mut after = system(after)?;
+        let before = system(task.before).map_err(|fault| Fault { shapes: false, ..fault })?;
+        if let Some(only) = after.pop_if(|_| before.is_empty()) {
+            return Ok(Claim::Holds(only));
+        }
+        Ok(match task.arrow {
+            Arrow::Implies => Claim::Implies(before, after),
+            Arrow::ImpliedBy => Claim::Implies(after, before),
+            Arrow::Equivalent => Claim::Equivalent(before, after),
+        })
+    }
+
+    /// The step stands at the last sign of `task.after`.
+    pub(super) fn judge(&self, task: &Task) -> Step {
+        let Some(last) = task.after.iter().flatten().next_back() else {
+            return Step::new(0..0, "", Verdict::Unreadable);
+        };
+        let mut step = step_at(last.link, Verdict::Undecided);
+        let claim = match self.claim(task, task.after, None) {
+            Ok(claim) => claim,
+            Err(fault) => {
+                record_fault(&mut step, fault);
+                if step.verdict == Verdict::Refuted {
+                    self.mend(task, &mut step, None);
+                }
+                return step;
+            }
+        };
+        let relevant = self.context.facts.relevant(&claim);
+        let facts = &relevant.facts;
+        let mut search = Search::new(&claim, facts, Opaque::Refuse);
+        let outcome = match self.context.contradictory(facts) {
+            ids if ids.is_empty() => decide(&mut search, &claim, facts),
+            ids => Outcome::Undecided(Unproved::Contradiction(ids)),
+        };
+        match outcome {
+            Outcome::Proved(proof) => self.proved(task, &mut step, &claim, facts, &proof),
+            Outcome::Undecided(doubt) => {
+                record_doubt(&mut step, &doubt, Notation::Unicode);
+                if let Unproved::Contradiction(ids) = doubt {
+                    step.uses = self.places(&ids);
+                }
+            }
+            Outcome::Refuted(_) if relevant.truncated => step.reason = Some("too many assumptions bear on it".into()),
+            Outcome::Refuted(_) if self.context.is_doubtful(&claim) => {
+                step.reason = Some("it may rest on a declaration that can't be read".into());
+            }
+            Outcome::Refuted(counterexample) => {
+                step.verdict = Verdict::Refuted;
+                step.counterexample = Some(search.explain(&counterexample));
+                step.misconception = misconception(&claim, facts);
+                let assumed = conditional(&claim, facts).map(|found| found.assumed).unwrap_or_default();
+                step.assume =
+                    assumed.iter().map(|condition| show_declaration(condition, self.notation(last))).collect();
+                self.mend(task, &mut step, Some(&mut search));
+            }
+        }
+        step
+    }
+
+    /// The notation of the line that `written` is on.
+    fn notation(&self, written: &Written) -> Notation {
+        let text = |side: &Read| side.tree.and_then(|tree| self.text.get(tree.span.clone())).unwrap_or_default();
+        match [text(written.left), text(written.right)] {
+            sides if sides.iter().any(|side| side.contains('\\')) => Notation::Latex,
+            sides if sides.iter().all(|side| side.is_ascii()) => Notation::Ascii,
+            _ => Notation::Unicode,
+        }
+    }
+
+    fn places(&self, ids: &[crate::term::FactId]) -> Vec<(Option<usize>, usize)> {
+        let mut places: Vec<_> = ids.iter().filter_map(|&id| Some((None, self.context.start(id)?))).collect();
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    fn proved(&self, task: &Task, step: &mut Step, claim: &Claim, facts: &[Fact], proof: &Proof) {
+        record_proof(step, proof, Notation::Unicode);
+        step.uses = self.places(proof.uses());
+        let by = task.after.iter().flatten().find_map(|written| written.link.by.as_ref());
+        if by.is_none() && !self.laws {
+            return;
+        }
+        let restated =
+            self.claim(task, task.after, Some(&self.context.restated)).ok().filter(|restated| restated != claim);
+        let readings = || restated.iter().chain([claim]);
+        let named = by.map(|by| named_laws(by, step));
+        let right =
+            named.flatten().and_then(|laws| Some((readings().find(|claim| follows_by(claim, facts, laws))?, laws)));
+        step.wrong_laws = by.filter(|_| right.is_none()).map(|by| by.span.clone());
+        let laws = match right {
+            Some((_, laws)) if !self.laws => laws,
+            Some((claim, laws)) => least_laws(claim, facts, laws),
+            None => {
+                let shorter = restated
+                    .as_ref()
+                    .and_then(|claim| Some((claim, prove(claim, facts, Settings::default()).ok()?.laws())));
+                let candidates = shorter.into_iter().chain([(claim, proof.laws())]);
+                candidates
+                    .map(|(claim, fired)| least_laws(claim, facts, fired))
+                    .min_by_key(|laws| laws.iter().count())
+                    .unwrap_or_default()
+            }
+        };
+        step.laws = laws.iter().collect();
+    }
+
+    /// Looks for the small edit with which a refuted step is proved.
+    fn mend(&self, task: &Task, step: &mut Step, search: Option<&mut Search>) {
+        let [alternatives] = task.after else { return };
+        let [written] = alternatives[..] else { return };
+        let (Some(left), Some(right)) = (written.left.tree, written.right.tree) else { return };
+        let source = |tree| repair::Written { tree, text: self.text };
+        let neighbours: Vec<_> = task.neighbours.iter().copied().map(source).collect();
+        let follows_mistake = task.before.is_empty()
+            && self
+                .findings
+                .steps
+                .last()
+                .is_some_and(|last| last.fault.as_ref().is_some_and(|fault| left.span.contains(&fault.start)));
+        let is_left_at_fault = follows_mistake || written.left.reading.is_err();
+        let editable: &[Hand] = if is_left_at_fault { &[Hand::Left, Hand::Right] } else { &[Hand::Right, Hand::Left] };
+        let suspect = Suspect {
+            left: source(left),
+            right: source(right),
+            editable,
+            neighbours: &neighbours,
+            dialect: Dialect::Mixed,
+            refuted: true,
+        };
+        let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written }) else { return };
+        let shapes = step.reason.take();
+        mend.record(step, |span| self.text.get(span).unwrap_or_default());
+        step.reason = shapes.or(step.reason.take());
+        step.fault = Some(mend.fault);
+    }
+}
+
+/// The laws that `by` names. If one is unknown, the step's reason says so.
+fn named_laws(by: &By, step: &mut Step) -> Option<LawSet> {
+    let law = |(name, _): &(String, _)| Law::from_name(name).ok_or_else(|| format!("there is no law called `{name}`"));
+    by.laws.iter().map(law).collect::<Result<_, _>>().map_err(|reason| step.reason = Some(reason)).ok()
+}
+
+/// Judges a step again, with one side edited.
+struct Retrial<'a> {
+    checker: &'a Checker<'a>,
+    task: &'a Task<'a>,
+    written: Written<'a>,
+}
+
+impl repair::Judge for Retrial<'_> {
+    fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
+        let edited = Read { tree: None, reading: self.checker.context.scope.read(side) };
+        let written = match hand {
+            Hand::Left => Written { left: &edited, ..self.written },
+            Hand::Right => Written { right: &edited, ..self.written },
+        };
+        self.checker.claim(self.task, &[vec![written]], None).ok()
+    }
+
+    fn accepts(&mut self, _: Hand, _: &Tree, claim: &Claim) -> bool {
+        let facts = self.checker.context.facts.relevant(claim).facts;
+        prove(claim, &facts, Settings::default()).is_ok()
+    }
+}

@@ -1,0 +1,307 @@
+//! Checking a derivation file: its declarations, chains and arrows, in order.
+
+mod context;
+mod judge;
+
+pub use context::Context;
+
+use crate::finding::{Findings, Problem, Span, Step, Verdict};
+use crate::scope::{Fault, Reading, head_of};
+use crate::syntax::{
+    Chain, Comparison, Connective, Content, Declaration, Formula, Line, Link, Side, Tree, parse_derivation,
+};
+use crate::term::{Node, Sign};
+use judge::{Arrow, Task};
+
+/// Checks the text of a derivation file. With `laws`, each proved step names the fewest laws that prove it.
+pub fn derivation(text: &str, laws: bool) -> Findings {
+    let mut lines = parse_derivation(text);
+    lines.iter_mut().for_each(promote_definition);
+    let (mut declarations, mut formulas) = (Vec::new(), Vec::new());
+    for line in &lines {
+        match &line.content {
+            Content::Declaration(Ok(declaration)) => declarations.push(declaration),
+            Content::Steps(formula) => formulas.push(formula),
+            Content::Declaration(Err(_)) | Content::Comment => {}
+        }
+    }
+    let mut checker =
+        Checker { text, laws, context: Context::new(&declarations, &formulas), findings: Findings::default() };
+    lines.iter().for_each(|line| checker.line(line));
+    checker.findings.steps.sort_by_key(|step| step.sign.start);
+    checker.findings
+}
+
+/// `S := …` is `let S = …`.
+fn promote_definition(line: &mut Line) {
+    if let Content::Steps(formula) = &mut line.content
+        && let [chain] = &formula.chains[..]
+        && chain.links.first().is_some_and(|link| link.comparison == Comparison::Defines)
+    {
+        line.content = Content::Declaration(Ok(Declaration::Let(std::mem::take(formula))));
+    }
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    laws: bool,
+    context: Context<'a>,
+    findings: Findings,
+}
+
+/// A side as written, and as read.
+struct Read<'a> {
+    tree: Option<&'a Tree>,
+    reading: Result<Reading, Fault>,
+}
+
+/// One relation sign with its sides.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    left: &'a Read<'a>,
+    link: &'a Link,
+    right: &'a Read<'a>,
+}
+
+impl Written<'_> {
+    fn sign(&self) -> Option<Sign> {
+        match self.link.comparison {
+            Comparison::Plain(sign) => Some(sign),
+            Comparison::Defines | Comparison::DefinedAs | Comparison::Other('≡') => Some(Sign::Equal),
+            Comparison::Other(_) => None,
+        }
+    }
+}
+
+fn step_at(link: &Link, verdict: Verdict) -> Step {
+    Step::new(link.sign.clone(), link.comparison.symbol().encode_utf8(&mut [0; 4]), verdict)
+}
+
+fn arrow(connective: Connective) -> Option<Arrow> {
+    match connective {
+        Connective::Implies => Some(Arrow::Implies),
+        Connective::ImpliedBy => Some(Arrow::ImpliedBy),
+        Connective::Equivalent => Some(Arrow::Equivalent),
+        _ => None,
+    }
+}
+
+/// Each sign of `chain` between its sides.
+fn links<'a>(chain: &'a Chain, sides: &'a [Read<'a>]) -> impl Iterator<Item = Written<'a>> {
+    chain.links.iter().zip(sides.windows(2)).map(|(link, pair)| Written { left: &pair[0], link, right: &pair[1] })
+}
+
+impl<'a> Checker<'a> {
+    fn line(&mut self, line: &'a Line) {
+        match &line.content {
+            Content::Comment => {}
+            Content::Declaration(Err(error)) => self.problem(error.span.clone(), &error.message, error.fatal),
+            Content::Declaration(Ok(declaration)) => self.declaration(declaration, line.span.clone()),
+            Content::Steps(formula) => self.formula(formula),
+        }
+    }
+
+    fn problem(&mut self, span: Span, message: &str, fatal: bool) {
+        self.findings.problems.push(Problem { cell: None, span, message: message.into(), fatal });
+    }
+
+    fn declaration(&mut self, declaration: &'a Declaration, span: Span) {
+        let declared = self.context.declare(declaration, span);
+        let (Declaration::Let(formula) | Declaration::Assume(formula)) = declaration else {
+            return declared.unwrap_or_else(|fault| self.problem(fault.span, &fault.message, false));
+        };
+        if let Err(fault) = declared {
+            let fatal = formula.chains.iter().flat_map(sides).any(|side| side.as_ref().is_err_and(|error| error.fatal));
+            return self.problem(fault.span, &fault.message, fatal);
+        }
+        let given = if matches!(declaration, Declaration::Let(_)) { 1 } else { usize::MAX };
+        for chain in &formula.chains {
+            self.findings.steps.extend(chain.links.iter().take(given).map(|link| step_at(link, Verdict::Given)));
+            if chain.links.len() > given {
+                self.chain(chain, given);
+            }
+        }
+    }
+
+    fn formula(&mut self, formula: &'a Formula) {
+        self.context.scope.approach(formula);
+        let has_arrows = formula.chains.iter().any(|chain| arrow(chain.connective).is_some());
+        let is_known = |chain: &&Chain| match chain.connective {
+            Connective::For | Connective::Where => false,
+            Connective::Or => has_arrows,
+            _ => true,
+        };
+        if let Some(qualifier) = formula.chains.iter().find(|chain| !is_known(chain)) {
+            let reason =
+                "expected the end of the step: state conditions and definitions before it, with `assume` or `let`";
+            let signs = formula.chains.iter().flat_map(|chain| &chain.links).take(1);
+            let unreadable = |link| Step {
+                fault: Some(qualifier.connective_span.clone()),
+                reason: Some(reason.into()),
+                ..step_at(link, Verdict::Unreadable)
+            };
+            return self.findings.steps.extend(signs.map(unreadable));
+        }
+        for chain in formula.chains.iter().filter(|chain| chain.links.is_empty()) {
+            match &chain.first {
+                Some(Err(error)) => self.problem(error.span.clone(), &error.message, error.fatal),
+                Some(Ok(tree)) => {
+                    self.problem(tree.span.clone(), "expected a relation sign, such as `=`, after this", false)
+                }
+                None => self.problem(chain.connective_span.clone(), "expected an equation after this", false),
+            }
+        }
+        if has_arrows {
+            self.systems(&formula.chains)
+        } else {
+            formula.chains.iter().for_each(|chain| self.chain(chain, 0))
+        }
+    }
+
+    fn read(&mut self, chain: &'a Chain) -> Vec<Read<'a>> {
+        let missing = chain.first.is_none().then(|| {
+            let span = chain.links.first().map_or(&chain.connective_span, |link| &link.sign).clone();
+            Read {
+                tree: None,
+                reading: Err(Fault { span, message: "expected a left side before this".into(), shapes: false }),
+            }
+        });
+        for error in
+            sides(chain).filter_map(|side| side.as_ref().err()).filter(|error| error.fatal && !chain.links.is_empty())
+        {
+            self.problem(error.span.clone(), &error.message, true);
+        }
+        let read = |side: &'a Side| Read {
+            tree: side.as_ref().ok(),
+            reading: context::parsed(side).and_then(|tree| self.context.scope.read(tree)),
+        };
+        missing.into_iter().chain(sides(chain).map(read)).collect()
+    }
+
+    /// Judges the links of a chain, but for the first `given`.
+    fn chain(&mut self, chain: &'a Chain, given: usize) {
+        let sides = self.read(chain);
+        let mut all_equal = true;
+        for (at, written) in links(chain, &sides).enumerate().skip(given) {
+            let neighbours =
+                [at.checked_sub(1), Some(at + 2)].into_iter().flatten().filter_map(|at| sides.get(at)?.tree).collect();
+            let step = self.judge(&Task { before: &[], arrow: Arrow::Implies, after: &[vec![written]], neighbours });
+            all_equal &= step.verdict == Verdict::Proved && written.sign() == Some(Sign::Equal);
+            self.findings.steps.push(step);
+        }
+        if let (true, [first, .., last]) = (all_equal, &sides[..]) {
+            self.restate(first, last);
+        }
+    }
+
+    /// After `S = … = T`, the laws of a later step may start from T.
+    fn restate(&mut self, first: &Read, last: &Read) {
+        if let (Ok(first), Ok(last)) = (&first.reading, &last.reading)
+            && let Node::Defined(crate::term::Defined { fact: Some(fact), mean_of: None, .. }) = &*first.term
+            && let Some((name, arguments)) = head_of(&first.folded)
+            && arguments.iter().all(|argument| matches!(&**argument, Node::Name(_, indices) if indices.is_empty()))
+            && !matches!(&*first.folded, Node::Call(call) if !call.derivatives.is_empty())
+            && !last.folded.mentions(name)
+        {
+            self.context.restated.define(&first.folded, last.folded.clone(), *fact);
+        }
+    }
+
+    /// Systems of equations with arrows between them. The first is a premise.
+    fn systems(&mut self, chains: &'a [Chain]) {
+        let sides: Vec<Vec<Read>> = chains.iter().map(|chain| self.read(chain)).collect();
+        let chains: Vec<_> = chains.iter().zip(&sides).collect();
+        let mut before: Option<Vec<Vec<Written>>> = None;
+        for system in chains.chunk_by(|_, (next, _)| arrow(next.connective).is_none()) {
+            let arrow = arrow(system[0].0.connective).filter(|_| before.is_some());
+            let (mut after, mut carried): (Vec<Vec<Written>>, Vec<Vec<Written>>) = Default::default();
+            let mut rest = Vec::new();
+            for (chain, sides) in system {
+                let mut all: Vec<Written> = links(chain, sides).collect();
+                for written in take_relations(&mut all, arrow.is_none()) {
+                    let whole = carry(written, chain, sides);
+                    for (list, written) in [(&mut after, written), (&mut carried, whole)] {
+                        match list.last_mut().filter(|_| chain.connective == Connective::Or) {
+                            Some(alternatives) => alternatives.push(written),
+                            None => list.push(vec![written]),
+                        }
+                    }
+                }
+                rest.extend(all);
+            }
+            match (arrow, &before) {
+                (Some(arrow), Some(before)) => self.judge_arrow(before, arrow, &after),
+                _ => self.premise(&after),
+            }
+            for written in rest {
+                let mut task =
+                    Task { before: &[], arrow: Arrow::Implies, after: &[vec![written]], neighbours: Vec::new() };
+                let mut step = self.judge(&task);
+                if step.verdict != Verdict::Proved && arrow.is_some() {
+                    task.before = before.as_deref().unwrap_or_default();
+                    step = self.judge(&task);
+                }
+                self.findings.steps.push(step);
+            }
+            before = Some(carried);
+        }
+    }
+
+    fn premise(&mut self, system: &[Vec<Written>]) {
+        for written in system.iter().flatten() {
+            let mut step = step_at(written.link, Verdict::Given);
+            if let Err(fault) = self.relation(written, None) {
+                judge::record_fault(&mut step, fault);
+            }
+            self.findings.steps.push(step);
+        }
+    }
+
+    /// A system has one verdict if it is proved. Otherwise each equation answers for itself, and the last for the way back.
+    fn judge_arrow(&mut self, before: &[Vec<Written>], arrow: Arrow, after: &[Vec<Written>]) {
+        let neighbours =
+            || before.iter().flatten().flat_map(|written| [written.left.tree, written.right.tree]).flatten().collect();
+        let whole = self.judge(&Task { before, arrow, after, neighbours: neighbours() });
+        let alone =
+            |equation| self.judge(&Task { before, arrow: Arrow::Implies, after: equation, neighbours: neighbours() });
+        let mut steps: Vec<Step> = match (whole.verdict, after.len(), arrow) {
+            (Verdict::Proved, ..) | (_, 1, _) | (.., Arrow::ImpliedBy) => {
+                vec![Step { wrong_laws: None, ..whole.clone() }; after.len()]
+            }
+            _ => after.chunks(1).map(alone).collect(),
+        };
+        if let (true, Some(last)) = (steps.iter().all(|step| step.verdict == Verdict::Proved), steps.last_mut()) {
+            *last = whole;
+        }
+        for (step, alternatives) in steps.iter().zip(after) {
+            for written in alternatives {
+                let Step { sign, relation, .. } = step_at(written.link, step.verdict);
+                self.findings.steps.push(Step { sign, relation, ..step.clone() });
+            }
+        }
+    }
+}
+
+fn sides(chain: &Chain) -> impl Iterator<Item = &Side> {
+    chain.first.iter().chain(chain.links.iter().map(|link| &link.side))
+}
+
+/// Removes from a chain's links those that an arrow is about: all of `0 < x < 1`, and else the first, or in a
+/// premise such as `S′ = 2s − 4 = 0` the last. The others are claims of their own.
+fn take_relations<'a>(all: &mut Vec<Written<'a>>, is_premise: bool) -> Vec<Written<'a>> {
+    let starts_with_zero = all
+        .first()
+        .and_then(|first| first.left.reading.as_ref().ok())
+        .is_some_and(|left| left.term.as_number().is_some());
+    match all.len() {
+        _ if all.iter().all(|written| written.sign() != Some(Sign::Equal)) => std::mem::take(all),
+        count if is_premise && !starts_with_zero => all.split_off(count - 1),
+        _ => all.drain(..1).collect(),
+    }
+}
+
+/// After `s = A = B`, the next arrow starts from s = B.
+fn carry<'a>(written: Written<'a>, chain: &Chain, sides: &'a [Read<'a>]) -> Written<'a> {
+    let all_equal = chain.links.iter().all(|link| link.comparison == Comparison::EQUAL);
+    sides.last().filter(|_| all_equal).map_or(written, |right| Written { right, ..written })
+}

@@ -1,0 +1,86 @@
+//! The kinds of a document's names, from how all its formulas use them.
+
+mod matrices;
+mod random;
+
+use super::Scope;
+use super::resolve::Resolver;
+use super::written::{Written, factors, items};
+use crate::syntax::{Chain, Comparison, Declaration, Form, Formula, Side, Times, Tree};
+use crate::term::{Font, Term};
+
+/// Sides that are said to be equal.
+type Equal = Vec<Term>;
+
+impl Scope {
+    pub(super) fn infer_kinds(&mut self, formulas: &[&Formula]) {
+        let chains: Vec<&Chain> = formulas.iter().flat_map(|formula| &formula.chains).collect();
+        chains.iter().for_each(|chain| self.note_membership(chain));
+        if !self.matrices && !self.usage.has_moments {
+            return;
+        }
+        let mut shapes = self.seed_matrices();
+        let mut equations = self.equations(&chains);
+        if self.matrices {
+            self.find_matrices(&equations, &mut shapes);
+            equations = self.equations(&chains);
+            self.size_matrices(&equations, shapes);
+        }
+        if self.usage.has_moments {
+            self.find_random(&chains, &equations);
+        }
+    }
+
+    /// A side as it reads with the kinds found so far, whatever its shapes.
+    fn draft(&self, side: &Tree) -> Option<Term> {
+        Resolver::new(self).term(&self.words.respell(side)).ok()
+    }
+
+    fn equations(&self, chains: &[&Chain]) -> Vec<Equal> {
+        let mut equations: Vec<Equal> = vec![Vec::new()];
+        let mut add = |side: &Side, continues: bool| {
+            let term = side.as_ref().ok().and_then(|side| self.draft(side));
+            match equations.last_mut().filter(|_| continues) {
+                Some(last) => last.extend(term),
+                None => equations.push(term.into_iter().collect()),
+            }
+        };
+        for chain in chains.iter().filter(|chain| {
+            !chain.links.is_empty() || chain.first.iter().flatten().any(|side| Written::of(side).is_none())
+        }) {
+            chain.first.iter().for_each(|first| add(first, false));
+            for link in &chain.links {
+                add(
+                    &link.side,
+                    matches!(link.comparison, Comparison::EQUAL | Comparison::Defines | Comparison::DefinedAs),
+                );
+            }
+        }
+        equations
+    }
+
+    /// X ∈ ℝⁿˣᵖ, y ∈ ℝⁿ and k ∈ ℕ.
+    fn note_membership(&mut self, chain: &Chain) {
+        let (Some(Ok(names)), Some(link)) = (&chain.first, chain.links.first()) else { return };
+        let Some(set) =
+            link.side.as_ref().ok().and_then(Written::of).filter(|_| link.comparison == Comparison::Other('∈'))
+        else {
+            return;
+        };
+        let is_new = |name: &&Tree| {
+            self.draft(name).is_some_and(|name| name.head().is_some_and(|name| name.kind().shape.is_none()))
+        };
+        let names: Vec<Tree> = items(names).into_iter().filter(is_new).cloned().collect();
+        let sizes = set.sup.filter(|sup| !matches!(sup.form, Form::Mark(_))).map(factors);
+        let declaration = match (set.stem.letters.as_str(), sizes.as_deref()) {
+            _ if set.stem.font == Font::Calligraphic => return,
+            ("N" | "Z", None) => return self.mark_integers(&names),
+            ("R", Some([rows, columns])) if columns.by == Times::Cross => {
+                Declaration::Shaped { names, rows: rows.tree.clone(), columns: Some(columns.tree.clone()) }
+            }
+            ("R", Some([rows])) => Declaration::Shaped { names, rows: rows.tree.clone(), columns: None },
+            _ => return,
+        };
+        self.matrices |= self.declare(&declaration).is_ok();
+    }
+}
