@@ -2,6 +2,12 @@
 
 pub mod algebra;
 
+mod derive;
+pub use derive::{
+    Decimal, Derivation, DerivedStep, Estimate, Figure, Fit, Goal, Nature, NotANumber, Surface, Tally, Task, Value,
+    derive,
+};
+
 pub mod document;
 
 pub mod check;

@@ -2,11 +2,17 @@
 
 mod check;
 
+mod data;
+
+mod derive;
+
 mod folder;
 
 mod input;
 
 mod laws;
+
+mod plot;
 
 mod practice;
 
@@ -46,6 +52,9 @@ enum Command {
     /// Check each step of derivation files, LaTeX, Markdown and notebooks
     Check(check::Arguments),
 
+    /// Derive a minimum, a maximum, a derivative or a solution, step by step
+    Derive(derive::Arguments),
+
     /// List the laws, or teach one
     Laws(laws::Arguments),
 
@@ -76,6 +85,8 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Check(arguments) => check::run(arguments),
+
+        Command::Derive(arguments) => derive::run(arguments),
 
         Command::Laws(arguments) => laws::run(arguments),
 
