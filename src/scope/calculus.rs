@@ -5,7 +5,7 @@ use super::row::{Item, Row};
 use super::written::{Factor, Written, any, factors, is_number, items};
 use super::{head_of, unhat};
 use crate::syntax::{Big, Comparison, Derivative, Form, Scripts, Tree};
-use crate::term::{Binder, Call, Node, Operator, Range, Term};
+use crate::term::{Binder, Call, Function, Node, Operator, Range, Term};
 
 /// The highest order of a derivative.
 const HIGHEST_ORDER: usize = 64;
@@ -25,6 +25,18 @@ fn at(body: Term, variable: &Term, value: Term) -> Option<Term> {
         }
         _ => None,
     }
+}
+
+/// The free names in `term`, up to two.
+pub fn plain_names(term: &Term) -> Vec<Term> {
+    let mut names = Vec::new();
+    term.each(&mut |part| {
+        if matches!(&**part, Node::Name(symbol, _) if symbol.serial() == 0) && names.len() < 2 && !names.contains(part)
+        {
+            names.push(part.clone());
+        }
+    });
+    names
 }
 
 fn differential<'t>(factor: &Factor<'t>) -> Option<&'t Tree> {
@@ -51,7 +63,7 @@ fn closing(row: &[Factor]) -> Option<usize> {
 impl Resolver<'_> {
     /// `∂f/∂x`, or `∂/∂x` with the rest of its term.
     pub fn derivative(&mut self, tree: &Tree, derivative: &Derivative, row: &mut Row) -> Resolved {
-        let mut variables = Vec::new();
+        let (mut variables, mut by_row) = (Vec::new(), false);
         for (variable, order) in derivative.by.iter().rev() {
             let order = match order.as_ref().map(|order| &order.form) {
                 None => Some(1),
@@ -59,7 +71,16 @@ impl Resolver<'_> {
                 Some(_) => None,
             };
             match (self.variable(variable)?, order) {
-                (Some(variable), Some(order)) => variables.extend(std::iter::repeat_n(variable, order)),
+                (Some(variable), Some(order)) => {
+                    let variable = match &*variable {
+                        Node::Apply(Function::Transpose, column) => {
+                            by_row = true;
+                            column.clone()
+                        }
+                        _ => variable,
+                    };
+                    variables.extend(std::iter::repeat_n(variable, order));
+                }
                 _ if derivative.of.is_some() => return self.opaque(tree),
                 _ => return self.opaque_operator(tree, row),
             }
@@ -72,16 +93,22 @@ impl Resolver<'_> {
         if variables.iter().any(|by| self.shape(by).is_some()) && (variables.len() > 1 || self.shape(&body).is_some()) {
             self.guessing("the layout of a derivative by a vector is a matter of convention");
         }
-        let (body, points) = self.at_parameters(body, &variables);
-        let derivative = variables.into_iter().fold(body, |body, by| Term::new(Node::Derivative(body, by)));
-        Ok(points.into_iter().fold(derivative, |body, (name, value)| at(body.clone(), &name, value).unwrap_or(body)))
+        let is_row = by_row && variables.len() == 1 && self.shape(&body).is_none();
+        let derivative = self.differentiate(body, &variables);
+        Ok(if is_row { derivative.apply(Function::Transpose) } else { derivative })
     }
 
-    /// A name or its square, if that is what `tree` is.
+    fn differentiate(&mut self, body: Term, variables: &[Term]) -> Term {
+        let (body, points) = self.at_parameters(body, variables);
+        let derivative = variables.iter().fold(body, |body, by| Term::new(Node::Derivative(body, by.clone())));
+        points.into_iter().fold(derivative, |body, (name, value)| at(body.clone(), &name, value).unwrap_or(body))
+    }
+
+    /// A name, its square or its transpose, if that is what `tree` is.
     fn variable(&mut self, tree: &Tree) -> Resolved<Option<Term>> {
         let term = self.term(tree)?;
         let is_name = |term: &Term| match &**term {
-            Node::Entry(matrix, ..) => matrix.head().is_some(),
+            Node::Entry(matrix, ..) | Node::Apply(Function::Transpose, matrix) => matches!(**matrix, Node::Name(..)),
             other => matches!(other, Node::Name(..)),
         };
         let is_square = matches!(&*term, Node::Pow(base, two) if is_name(base) && *two == Term::number(2));
@@ -149,13 +176,10 @@ impl Resolver<'_> {
             self.guessing("the variable of a gradient is left out");
             return Ok(self.unknown(if sup.is_some() { "∇²(#)" } else { "∇(#)" }, vec![body], None));
         };
-        let (body, points) = self.at_parameters(body, std::slice::from_ref(&by));
-        let orders = 0..1 + usize::from(sup.is_some());
-        let gradient = orders.fold(body, |body, _| Term::new(Node::Derivative(body, by.clone())));
-        Ok(points.into_iter().fold(gradient, |body, (name, value)| at(body.clone(), &name, value).unwrap_or(body)))
+        Ok(self.differentiate(body, &vec![by; 1 + usize::from(sup.is_some())]))
     }
 
-    /// `F|_{x=a}` and `[F]_a^b`. Without `x =`, the variable is the one that the file integrates by.
+    /// `F|_{x=a}` and `[F]_a^b`. Without `x =`, the variable is the one that the file integrates by, or the only name.
     pub fn evaluated(&mut self, body: Term, lower: &Tree, upper: Option<&Tree>) -> Resolved {
         let mut settings = Vec::new();
         for item in items(lower).into_iter().chain(upper) {
@@ -168,6 +192,9 @@ impl Resolver<'_> {
         }
         let mut candidates = self.terms(&self.scope.usage.integrated_by)?;
         candidates.retain(|name| name.head().is_some_and(|symbol| body.mentions(symbol)));
+        if candidates.is_empty() {
+            candidates = plain_names(&body);
+        }
         let implied =
             settings.iter().find_map(|(name, _)| name.clone()).or(candidates.pop().filter(|_| candidates.is_empty()));
         let finite = !settings.iter().any(|(_, value)| value.any(&mut |part| matches!(**part, Node::Infinity)));

@@ -5,14 +5,14 @@ use super::shape::Shapes;
 use super::written::{Written, any, factors, raised};
 use super::{Definitions, Fault, Scope, head_of};
 use crate::syntax::{Chain, Comparison, Connective, Declaration, Form, Formula, Side, Tree};
-use crate::term::{FactId, Kind, Node, Relation, Shape, Sign, Statement, Symbol, Term};
+use crate::term::{Binder, Claim, FactId, Kind, Node, Range, Relation, Shape, Sign, Spelling, Statement, Symbol, Term};
 
 /// What a `let` comes to.
 #[derive(Clone, Debug)]
 pub enum Meaning {
     /// `head` stands for `body`, in which nothing is unfolded.
     Definition { head: Term, body: Term },
-    /// Its left side is no new name (`σ²`, `x₁`, a recurrence), so it is a hypothesis.
+    /// Its left side is no new name (`x₁`, a recurrence), so it is a hypothesis.
     Equation(Statement),
 }
 
@@ -46,6 +46,7 @@ impl Scope {
                 let mut sizes = Vec::new();
                 [rows].into_iter().chain(columns).for_each(|size| super::usage::whole_numbers(size, &mut sizes));
                 self.usage.sizes.extend(sizes.iter().filter_map(|size| super::written::letter(size)));
+                self.usage.counts.extend([rows].into_iter().chain(columns).filter_map(super::written::letter));
                 self.mark_integers(sizes);
                 let size = |size: &Tree| match self.read(size)?.folded {
                     term if term.as_number().is_some_and(|size| !size.is_int() || size.is_zero()) => {
@@ -160,6 +161,28 @@ impl Scope {
         listed.first().map_or(Ok(statements), |bare| unreadable(bare, "expected a relation, such as `> 0`, after this"))
     }
 
+    /// n ≥ 1, for each name in `claim` that counts something elsewhere in the file. A sum in the claim says so itself.
+    pub fn counts(&self, claim: &Claim) -> Vec<Statement> {
+        let (mut counts, mut bounds): (Vec<&Term>, Vec<&Term>) = Default::default();
+        for side in claim.sides().filter(|_| !self.usage.counts.is_empty()) {
+            side.each(&mut |part| match &**part {
+                Node::Big(_, Binder { range: Range::Between(_, end), .. }, _) if !bounds.contains(&end) => {
+                    bounds.push(end)
+                }
+                Node::Name(name, _) if name.kind().integer && name.serial() == 0 && !counts.contains(&part) => {
+                    counts.push(part)
+                }
+                _ => {}
+            });
+        }
+        let is_count = |name: &Symbol| {
+            self.usage.counts.iter().any(|letter| *name.spelling() == Spelling::plain(letter.encode_utf8(&mut [0; 4])))
+                && !bounds.iter().any(|end| end.mentions(name))
+        };
+        counts.retain(|count| count.head().is_some_and(is_count));
+        counts.into_iter().map(|count| Relation::new(count.clone(), Sign::AtLeast, Term::number(1)).into()).collect()
+    }
+
     /// `relation`, for all values of its free indices. One that is declared, or is a bound, is a particular number.
     pub fn hypothesis(&self, relation: Relation) -> Statement {
         let is_particular = |index: &Symbol| {
@@ -197,7 +220,7 @@ impl Scope {
         Statement::Holds { relation, for_all }
     }
 
-    /// What `let left = right` means.
+    /// What `let left = right` means. `let σ² = …` defines σ as the root.
     pub fn meaning(&self, left: &Tree, right: &Tree) -> Resolved<Meaning> {
         let body = self.read(right)?;
         let left = &*self.words.respell(left);
@@ -210,6 +233,17 @@ impl Scope {
                 && name.sup.is_none_or(|sup| raised(sup).is_some() || matches!(sup.form, Form::Mark('*')))
         });
         let head = if name.is_some() && !is_entry { resolver.free_name(left)? } else { usual };
+        if let Node::Pow(root, two) = &*head
+            && *two == Term::number(2)
+            && matches!(**root, Node::Name(..))
+            && self.is_definable(root, &body.term)
+            && resolver.shape(&body.term).is_none()
+        {
+            return Ok(Meaning::Definition {
+                head: root.clone(),
+                body: body.folded.apply(crate::term::Function::Sqrt),
+            });
+        }
         if self.is_definable(&head, &body.term) {
             return Ok(Meaning::Definition { head, body: body.folded });
         }
@@ -225,7 +259,7 @@ impl Scope {
     /// Its indices and arguments are distinct names, it isn't part of its own meaning, and it is no matrix's size.
     fn is_definable(&self, head: &Term, body: &Term) -> bool {
         let Some((symbol, arguments)) = head_of(head) else { return false };
-        let stem = crate::term::Spelling { subscript: Vec::new(), ..symbol.spelling().clone() };
+        let stem = Spelling { subscript: Vec::new(), ..symbol.spelling().clone() };
         let is_parameter = |(place, argument): (usize, &Term)| {
             let name = match &**super::calculus::varied(argument) {
                 Node::Name(name, indices) if indices.is_empty() => name,

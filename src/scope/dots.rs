@@ -4,11 +4,13 @@ use super::resolve::Resolver;
 use super::row::Item;
 use crate::term::{Binder, Kind, Node, Operator, Range, Rational, Spelling, Term};
 
+/// The highest index from which a row of numbers is taken to start.
+const LATEST_START: usize = 3;
+
 /// The term that the dots repeat.
 struct Pattern {
-    /// With `index` in the places that change.
+    /// With the index in the places that change.
     general: Term,
-    index: Term,
     start: Rational,
     end: Term,
 }
@@ -70,12 +72,79 @@ fn generalise(first: &Term, last: &Term, index: &Term, ends: &mut Option<(Ration
 }
 
 impl Pattern {
-    fn between(first: &Term, last: &Term, index: Term) -> Option<Pattern> {
+    fn between(first: &Term, last: &Term, index: &Term) -> Option<Pattern> {
         let mut ends = None;
-        let general = generalise(first, last, &index, &mut ends)?;
+        let general = generalise(first, last, index, &mut ends)?;
         let (start, end) = ends?;
-        end.as_number().is_none_or(|end| *end > start).then_some(Pattern { general, index, start, end })
+        end.as_number().is_none_or(|end| *end > start).then_some(Pattern { general, start, end })
     }
+}
+
+/// What the dots stand for, together with the last few terms `written` before them.
+struct Series {
+    general: Term,
+    range: Range,
+    written: usize,
+}
+
+/// x₁, x₂, …, xₙ: the terms look alike, but for a number that goes up by 1.
+fn rising(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
+    let mut patterns = before.iter().rev().map_while(|term| Pattern::between(term, last, index));
+    let (mut pattern, mut written) = (patterns.next()?, 1);
+    for earlier in patterns {
+        if earlier.general != pattern.general || &earlier.start + Rational::ONE != pattern.start {
+            return None;
+        }
+        (pattern, written) = (earlier, written + 1);
+    }
+    Some(Series { general: pattern.general, range: Range::Between(Term::number(pattern.start), pattern.end), written })
+}
+
+/// n, n − 1, …, k.
+fn falling(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
+    let (name, shift) = offset(before.last()?).filter(|(name, _)| name.is_some())?;
+    let steps = before.iter().rev().zip(0u32..);
+    let written = steps.take_while(|(term, step)| offset(term) == Some((name, &shift + Rational::from(*step)))).count();
+    let is_integer = |term: &Term| {
+        !term.any(&mut |part| match &**part {
+            Node::Name(symbol, _) => !symbol.kind().integer && Some(part) != name,
+            Node::Number(value) => !value.is_int(),
+            other => !matches!(other, Node::Add(_) | Node::Neg(_)),
+        })
+    };
+    let range = Range::Between(last.clone(), before[before.len() - written].clone());
+    (written > 1 && is_integer(last)).then(|| Series { general: index.clone(), range, written })
+}
+
+/// 1, 3, 5, …, 2n − 1: the first terms are the values of the last at n = 0, 1, 2, … or from a little later.
+fn tabulated(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
+    let [name] = &super::calculus::plain_names(last)[..] else { return None };
+    let numbers: Vec<Rational> = before.iter().rev().map_while(|term| value(term, None)).collect();
+    let is_start = |&start: &usize| {
+        numbers.iter().rev().zip(start..).all(|(number, n)| value(last, Some(n)).as_ref() == Some(number))
+    };
+    let start = (0..=LATEST_START).find(is_start).filter(|_| numbers.len() > 1)?;
+    let general = last.replace(&mut |part| (part == name).then(|| index.clone()));
+    Some(Series { general, range: Range::Between(Term::number(start), name.clone()), written: numbers.len() })
+}
+
+/// The value of a small piece of arithmetic, with `n` for its name.
+fn value(term: &Term, n: Option<usize>) -> Option<Rational> {
+    let found = match &**term {
+        Node::Number(value) => value.clone(),
+        Node::Name(_, indices) if indices.is_empty() => n?.into(),
+        Node::Neg(inner) => -value(inner, n)?,
+        Node::Add(terms) => terms.iter().try_fold(Rational::ZERO, |sum, term| Some(sum + value(term, n)?))?,
+        Node::Mul(factors) => {
+            factors.iter().try_fold(Rational::ONE, |product, factor| Some(product * value(factor, n)?))?
+        }
+        Node::Div(numerator, denominator) => {
+            value(numerator, n)? / value(denominator, n).filter(|value| !value.is_zero())?
+        }
+        Node::Pow(base, exponent) => value(base, n)?.pow(u8::try_from(value(exponent, n)?).ok()?.into()),
+        _ => return None,
+    };
+    (i64::try_from(found.numerator()).is_ok() && u64::try_from(found.denominator()).is_ok()).then_some(found)
 }
 
 impl Resolver<'_> {
@@ -109,19 +178,10 @@ impl Resolver<'_> {
     /// The series that ends in `last`. It takes from the end of `before` the terms that start it.
     fn fill(&self, operator: Operator, before: &mut Vec<Term>, last: &Term) -> Option<Term> {
         let variable = self.scope.fresh(Spelling::plain("i"), Kind { integer: true, ..Kind::default() });
-        let mut pattern = Pattern::between(before.last()?, last, Term::name(&variable))?;
-        let mut kept = before.len() - 1;
-        while let Some(earlier) =
-            kept.checked_sub(1).and_then(|at| Pattern::between(&before[at], last, pattern.index.clone()))
-        {
-            if earlier.general != pattern.general || &earlier.start + Rational::ONE != pattern.start {
-                return None;
-            }
-            (pattern, kept) = (earlier, kept - 1);
-        }
-        before.truncate(kept);
-        let range = Range::Between(Term::number(pattern.start), pattern.end);
-        let binder = Binder { variable, range, conditions: Vec::new(), written: true };
-        Some(Term::new(Node::Big(operator, binder, pattern.general)))
+        let index = Term::name(&variable);
+        let series = [rising, falling, tabulated].into_iter().find_map(|find| find(before, last, &index))?;
+        before.truncate(before.len() - series.written);
+        let binder = Binder { variable, range: series.range, conditions: Vec::new(), written: true };
+        Some(Term::new(Node::Big(operator, binder, series.general)))
     }
 }

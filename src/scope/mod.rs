@@ -106,7 +106,7 @@ impl Scope {
         let place = |term: &Term| resolver.spans.iter().find(|(known, _)| known.address() == term.address());
         let mut span = place(&mismatch.term);
         mismatch.term.each_child(&mut |part| span = span.or(place(part)));
-        Err(self.fault(&mismatch, span.map_or(&tree.span, |(_, span)| span).clone()))
+        Err(self.fault(&mismatch, &[&term], span.map_or(&tree.span, |(_, span)| span).clone()))
     }
 
     pub fn resolve(&self, tree: &Tree) -> Result<Term, Fault> {
@@ -120,7 +120,7 @@ impl Scope {
             return Ok(relation);
         }
         let mut shapes = Shapes::default();
-        let shape = shapes.of_sides(lhs, rhs).map_err(|mismatch| self.fault(&mismatch, 0..0))?;
+        let shape = shapes.of_sides(lhs, rhs).map_err(|mismatch| self.fault(&mismatch, &[lhs, rhs], 0..0))?;
         if shape.is_some() && !matches!(sign, Sign::Equal | Sign::Unequal) {
             return Err(Fault { span: 0..0, message: "sumwise knows no order of matrices".into(), shapes: false });
         }
@@ -134,7 +134,8 @@ impl Scope {
     }
 
     /// In a document, shapes refute only if they were stated, for a name may be read wrongly or be used twice.
-    fn fault(&self, mismatch: &Mismatch, span: Span) -> Fault {
+    /// They never do beside an opaque function of a matrix, whose shape isn't known.
+    fn fault(&self, mismatch: &Mismatch, sides: &[&Term], span: Span) -> Fault {
         let is_stated = |size: &Term| {
             !size.any(&mut |part| {
                 shape::as_unknown(part).is_some() || part.head().is_some_and(|name| self.invented.contains(name))
@@ -143,7 +144,10 @@ impl Scope {
         let is_known = |shape: &Option<Shape>| {
             shape.as_ref().is_some_and(|shape| is_stated(&shape.rows) && is_stated(&shape.columns))
         };
-        let shapes = !self.document || mismatch.shapes.iter().all(is_known);
+        let is_matrix = |term: &Term| Shapes::default().of(term).is_ok_and(|shape| shape.is_some());
+        let is_unknown = &mut |part: &Term| matches!(&**part, Node::Call(call) if call.opaque && call.arguments.iter().any(is_matrix));
+        let shapes =
+            (!self.document || mismatch.shapes.iter().all(is_known)) && !sides.iter().any(|side| side.any(is_unknown));
         Fault { span, message: mismatch.message.clone(), shapes }
     }
 

@@ -103,7 +103,6 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    /// An odd root is defined for negative numbers too, which a fractional power isn't.
     fn root(&mut self, radicand: &Tree, degree: &Tree) -> Resolved {
         let (radicand, degree) = (self.term(radicand)?, self.term(degree)?);
         Ok(self.power(radicand, Term::number(1) / degree))
@@ -253,17 +252,8 @@ impl<'s> Resolver<'s> {
         if self.shape(&term).is_some() || (self.scope.document && self.scope.usage.primes_transpose) {
             return term.apply(Function::Transpose);
         }
-        let mut names: Vec<&Term> = Vec::new();
-        term.each(&mut |part| {
-            if matches!(&**part, Node::Name(symbol, _) if symbol.serial() == 0)
-                && !names.contains(&part)
-                && names.len() < 2
-            {
-                names.push(part);
-            }
-        });
         self.guessing("a prime may be a derivative or a transpose");
-        match names[..] {
+        match &super::calculus::plain_names(&term)[..] {
             [variable] => Term::new(Node::Derivative(term.clone(), variable.clone())),
             _ => self.unknown("(#)′", vec![term.clone()], None),
         }

@@ -30,12 +30,15 @@ enum Occurs {
     Not,
 }
 
+/// Σ and Σ₁ⁿ leave their index out.
+fn is_unnamed(big: &Big) -> bool {
+    big.lower.as_ref().is_none_or(|lower| matches!(lower.form, Form::Number(_)))
+}
+
 fn occurs(row: &[Factor], index: &Tree) -> Occurs {
     for factor in row {
-        if let Some(big) = as_series(factor.tree) {
-            if big.lower.is_none() || bound_names(big).contains(&index) {
-                return Occurs::Rebound;
-            }
+        if as_series(factor.tree).is_some_and(|big| is_unnamed(big) || bound_names(big).contains(&index)) {
+            return Occurs::Rebound;
         }
         if is_free(factor.tree, index) {
             return Occurs::Free;
@@ -89,13 +92,13 @@ impl Resolver<'_> {
     }
 
     fn series(&mut self, tree: &Tree, operator: Operator, big: &Big, row: &mut Row) -> Resolved {
-        let implied = big.lower.is_none().then(|| self.implied_index(row));
+        let implied = is_unnamed(big).then(|| self.implied_index(row));
         let unnamed = Tree::from(Form::Letter('i'));
         let mut indices: SmallVec<[&Tree; 2]> = bound_names(big);
-        match (&implied, &big.lower) {
-            (Some(Some(index)), _) => indices.push(index),
-            (Some(None), _) if self.scope.document && self.sums_data(row) => return self.opaque_operator(tree, row),
-            (Some(None), _) | (_, Some(Tree { form: Form::Number(_), .. })) => indices.push(&unnamed),
+        match &implied {
+            Some(Some(index)) => indices.push(index),
+            Some(None) if self.scope.document && self.sums_data(row) => return self.opaque_operator(tree, row),
+            Some(None) => indices.push(&unnamed),
             _ if indices.is_empty() => return self.opaque_operator(tree, row),
             _ => self.drop_bound_partner(big, &mut indices),
         }

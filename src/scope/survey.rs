@@ -55,6 +55,7 @@ impl Scope {
     pub fn for_derivation(declarations: &[&Declaration], formulas: &[&Formula]) -> Self {
         let mut scope = Scope::default();
         scope.survey(declarations, formulas);
+        scope.usage.note_means();
         scope.find_parameters(declarations);
         scope
     }
@@ -96,6 +97,7 @@ impl Scope {
             || self.usage.primes_transpose && self.document
             || respelt.iter().any(|tree| any(tree, &mut |part| self.shows_matrices(part)));
         let usual_size = self.usage.mean_size.clone().unwrap_or_else(|| Form::Letter('n').into());
+        self.usage.counts.extend(letter(&usual_size).filter(|_| self.usage.implies_size));
         self.mark_integers(integers.into_iter().chain(self.usage.implies_size.then_some(&usual_size)));
     }
 

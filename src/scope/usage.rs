@@ -35,6 +35,8 @@ pub struct Habits {
 pub struct Usage {
     /// Letters besides i, j and k that sums bind and subscripts use.
     indices: FxHashSet<char>,
+    /// Letters that end a range from 1, or are the size of a matrix.
+    pub counts: FxHashSet<char>,
     /// Letters in the bounds of sums.
     pub sizes: FxHashSet<char>,
     pub families: FxHashMap<Spelling, SmallVec<[Family; 2]>>,
@@ -105,6 +107,8 @@ impl Usage {
         for tree in trees {
             self.note_row(tree, true, &mut scripted);
         }
+        // Whether x₂ᵢ has one index or two depends on the other uses of x, so it comes last.
+        scripted.sort_by_key(|(_, sub)| matches!(&sub.form, Form::Product(row) if row[0].tree.form != Form::Number("1".into()) && matches!(row[0].tree.form, Form::Number(_))));
         for (stem, sub) in &scripted {
             self.note_family(stem, sub, false);
         }
@@ -115,6 +119,14 @@ impl Usage {
             entries.for_each(|(_, part)| whole_numbers(part, &mut integers));
         }
         integers
+    }
+
+    /// Where every bar is a mean, x̄ shows that x₁ is an entry.
+    pub fn note_means(&mut self) {
+        for (bar, _) in self.habits.keys().filter(|(stem, sub)| !sub && stem.accents.last() == Some(&Accent::Bar)) {
+            let stem = Spelling { accents: bar.accents[..bar.accents.len() - 1].to_vec(), ..bar.clone() };
+            self.families.entry(stem).or_insert_with(|| smallvec![Family { parts: 1, indexed: 1 }]);
+        }
     }
 
     pub fn is_index(&self, letter: char) -> bool {
@@ -160,6 +172,7 @@ impl Usage {
     /// Notes the range of a Σ or ∏. One from a number to a name is preferred, and the `nearest` of those.
     pub fn note_range(&mut self, tree: &Tree, nearest: bool) {
         let Some((index, start, end)) = as_series(tree).and_then(plain_limits) else { return };
+        self.counts.extend(letter(end).filter(|_| is_number(start, "1")));
         let is_plain = |start: &Tree, end: &Tree| matches!(start.form, Form::Number(_)) && Written::of(end).is_some();
         let is_partial = |limit| any(limit, &mut |part| matches!(part.form, Form::Big(_) | Form::Accented(..)));
         let better = match self.ranges.get(&index) {
@@ -292,7 +305,7 @@ impl Usage {
         }
         self.has_moments |= Builtin::named(&name.stem.letters).is_some_and(Builtin::is_moment)
             || name.stem.font == crate::term::Font::Blackboard;
-        if alone || (name.upright && name.stem.letters.len() == 1) {
+        if (alone && name.stem.accents.is_empty()) || (name.upright && name.stem.letters.len() == 1) {
             return;
         }
         let powered = rest.first().is_some_and(|next| !matches!(next.tree.form, Form::Bracket(..)));

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::search::{Search, Witness};
-use crate::check::verdict::{Facts, contradiction, free_symbols};
+use crate::check::verdict::{Facts, Relevant, contradiction, free_symbols};
 use crate::finding::Span;
 use crate::model::Opaque;
 use crate::scope::{Definitions, Fault, Meaning, Scope, head_of};
@@ -12,6 +12,9 @@ use crate::term::{Claim, Fact, FactId, Node, Statement, Symbol, Term};
 
 /// The most declarations that are read again after one name has changed its meaning.
 const MOST_REVISED: usize = 256;
+
+/// Where the ids start of facts that no line states.
+const FIRST_CONVENTION: u32 = 1 << 31;
 
 /// A line that states facts or definitions.
 struct Premise<'a> {
@@ -105,6 +108,14 @@ impl<'a> Context<'a> {
             }
             None => Ok(()),
         }
+    }
+
+    /// The facts that bear on `claim`, and the conventions.
+    pub fn relevant(&self, claim: &Claim) -> Relevant {
+        let mut relevant = self.facts.relevant(claim);
+        let conventions = self.scope.counts(claim).into_iter().zip(FIRST_CONVENTION..);
+        relevant.facts.extend(conventions.map(|(statement, id)| Fact { id: FactId(id), statement }));
+        relevant
     }
 
     /// The byte at which the line of a fact or definition starts.

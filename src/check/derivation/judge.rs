@@ -106,7 +106,7 @@ impl Checker<'_> {
                 return step;
             }
         };
-        let relevant = self.context.facts.relevant(&claim);
+        let relevant = self.context.relevant(&claim);
         let facts = &relevant.facts;
         let mut search = Search::new(&claim, facts, Opaque::Refuse);
         let outcome = match self.context.contradictory(facts) {
@@ -241,7 +241,7 @@ impl repair::Judge for Retrial<'_> {
     }
 
     fn accepts(&mut self, _: Hand, _: &Tree, claim: &Claim) -> bool {
-        let facts = self.checker.context.facts.relevant(claim).facts;
+        let facts = self.checker.context.relevant(claim).facts;
         prove(claim, &facts, Settings::default()).is_ok()
     }
 }
