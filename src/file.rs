@@ -9,7 +9,7 @@ pub fn check(source: &Source, macros: &Macros, laws: bool) -> Findings {
         return crate::check::derivation(&page.text, laws);
     }
     let document = document::read(source, macros);
-    let mut findings = Findings::default();
+    let mut findings = crate::check::document(&document, laws);
     findings.problems.extend(document.problems);
     findings.problems.sort_by_key(|problem| (problem.cell, problem.span.start));
     findings

@@ -10,3 +10,7 @@ pub mod verdict;
 
 pub mod derivation;
 pub use derivation::derivation;
+
+mod prose;
+
+pub use prose::document;

@@ -30,6 +30,8 @@ pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
 pub use mean::mean;
 
+pub mod prose;
+
 use crate::finding::Span;
 use crate::syntax::{Formula, Tree};
 use crate::term::{Accent, Binder, HOLE, Kind, Node, Relation, Shape, Sign, Spelling, Symbol, Term};

@@ -55,7 +55,8 @@ fn assuming(claim: &Claim, facts: &[Fact], conditions: &[Statement]) -> Option<C
     sound.then_some(Conditional { proof, assumed })
 }
 
-fn with(facts: &[Fact], conditions: &[Statement]) -> Vec<Fact> {
+/// `facts`, and `conditions` under ids that no fact has.
+pub fn with(facts: &[Fact], conditions: &[Statement]) -> Vec<Fact> {
     let ids = (0..=u32::MAX).rev().map(FactId);
     let added = conditions.iter().zip(ids).map(|(statement, id)| Fact { id, statement: statement.clone() });
     facts.iter().cloned().chain(added).collect()

@@ -1,0 +1,188 @@
+//! The ruling on one link: proved if anything proves it, refuted on evidence, else given or undecided.
+
+use super::Checker;
+use super::evidence::Accusation;
+use super::prover::{Prover, Support};
+use super::solving::System;
+use crate::algebra::Unproved;
+use crate::finding::Step;
+use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, role};
+use crate::syntax::{Comparison, Connective};
+use crate::term::{Claim, Relation, Sign, Term};
+
+pub enum Ruling {
+    Holds(Box<Support>),
+    /// The sides are numbers that agree to the digits printed.
+    Rounded,
+    Given(Role),
+    Refuted(Box<Accusation>),
+    /// It fails, or holds, only because an earlier line is wrong.
+    Echo,
+    Open(Option<Unproved>),
+}
+
+/// A link that can be read.
+pub struct Case<'a> {
+    pub place: usize,
+    pub link: &'a Link<'a>,
+    pub relation: Relation,
+    /// Part of its notation was guessed.
+    pub guessed: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// Judges a link and remembers it. Inline mathematics is reported only where it is decided.
+    pub(super) fn step(&mut self, place: usize) -> Option<Step> {
+        let link = &self.outline.links[place];
+        let case = match self.case(place) {
+            Ok(case) => case,
+            Err(step) => return (!link.inline).then_some(*step),
+        };
+        if link.previous.is_none() {
+            self.ledger.notice(&case.relation.lhs);
+        }
+        let ruling = self.rule(&case);
+        let is_decided = matches!(ruling, Ruling::Holds(_) | Ruling::Refuted(_));
+        let step = (!link.inline || is_decided).then(|| self.word(&case, &ruling));
+        self.remember(case, ruling);
+        step
+    }
+
+    fn rule(&mut self, case: &Case) -> Ruling {
+        let Case { link, relation, .. } = case;
+        if let Some(role) = role::announced(link, relation, &self.ledger) {
+            return Ruling::Given(role);
+        }
+        let systems = self.systems(case);
+        let trail = link.previous.and_then(|previous| self.trails[previous].as_ref());
+        let implied = role::implied(link, relation, trail.is_some_and(|trail| trail.defining), &self.ledger);
+        if self.introduces(case, &systems)
+            && let Some(role) = implied
+        {
+            return Ruling::Given(role);
+        }
+        let ahead = self.side_ahead(case);
+        let mut prover = self.prover(relation);
+        let support = prover.by_definitions().or_else(|| self.follows(case, relation, &systems, &mut prover));
+        if let Some(support) = support {
+            return Ruling::Holds(Box::new(support));
+        }
+        if self.is_rounded(case) {
+            return Ruling::Rounded;
+        }
+        if self.is_echo(case, &systems) {
+            return Ruling::Echo;
+        }
+        let excuse = self.excuse(&mut prover, relation, &systems);
+        let accusation = self.accuse(case, &systems, ahead.as_ref(), excuse.as_ref());
+        match (accusation, excuse, implied) {
+            (Some(accusation), ..) => Ruling::Refuted(Box::new(accusation)),
+            (_, Some(support), _) => Ruling::Holds(Box::new(support)),
+            (.., Some(role)) => Ruling::Given(role),
+            _ => Ruling::Open(prover.failure),
+        }
+    }
+
+    pub(super) fn prover(&self, relation: &Relation) -> Prover<'_> {
+        Prover::new(&self.ledger, &self.scope, Claim::Holds(relation.clone()), Vec::new())
+    }
+
+    pub(super) fn solver(&self, system: &System, row: &Relation) -> Prover<'_> {
+        Prover::new(&self.ledger, &self.scope, system.implies(row), system.ids.clone())
+    }
+
+    /// Whether the left side is a name of which nothing is known yet, so that there is nothing to try.
+    fn introduces(&self, case: &Case, systems: &[System]) -> bool {
+        let left = &case.relation.lhs;
+        case.link.previous.is_none()
+            && !systems.iter().any(|system| system.covers)
+            && definable(left).is_some_and(|name| self.ledger.is_fresh(name))
+    }
+
+    /// Proves a relation from the rows before it, or else from any earlier equations.
+    pub(super) fn follows(
+        &self,
+        case: &Case,
+        row: &Relation,
+        systems: &[System],
+        prover: &mut Prover,
+    ) -> Option<Support> {
+        let cited = self.ledger.labelled(&case.link.reasons);
+        (systems.iter().find_map(|system| self.solver(system, row).by_definitions()))
+            .or_else(|| prover.by_equations(&cited))
+            .or_else(|| systems.iter().take(2).find_map(|system| self.solver(system, row).by_equations(&[])))
+    }
+
+    /// Proves a relation in a special case, or with a condition that authors leave unsaid.
+    pub(super) fn excuse(&self, prover: &mut Prover, row: &Relation, systems: &[System]) -> Option<Support> {
+        let first = systems.first().filter(|system| system.covers);
+        (prover.by_entries(&|entry| entry.role != Role::Refuted))
+            .or_else(|| prover.by_guess())
+            .or_else(|| first.and_then(|system| self.solver(system, row).by_guess()))
+    }
+
+    /// The earlier equations that a link may follow from.
+    pub(super) fn systems(&self, case: &Case) -> Vec<System> {
+        let Case { link, relation, .. } = case;
+        let is_aside = match link.voice {
+            Voice::Explaining | Voice::Qualifying => true,
+            Voice::Supposing | Voice::Case => link.inline,
+            Voice::Plain => false,
+        };
+        match link.previous {
+            None if is_aside || link.connective == Connective::Or => Vec::new(),
+            None if is_derivative(&relation.lhs) && !is_zero(&relation.rhs) => Vec::new(),
+            None => self.live.systems(relation, &self.ledger),
+            // In 0 = A = B, B may be A rescaled.
+            Some(previous) => (self.trails[previous].iter())
+                .filter(|trail| is_zero(&trail.first) && !is_derivative(&relation.lhs) && relation.sign == Sign::Equal)
+                .map(|trail| System::vanishing(&relation.lhs, trail.id))
+                .collect(),
+        }
+    }
+
+    /// Whether the link only carries a refuted line's mistake on, or comes back from it.
+    fn is_echo(&self, case: &Case, systems: &[System]) -> bool {
+        let Case { link, relation, .. } = case;
+        let trail = link.previous.or(link.restates).and_then(|before| self.trails[before].as_ref());
+        let returns = |sound: &Term| {
+            let bridge = Relation::new(sound.clone(), relation.sign, relation.rhs.clone());
+            self.holds(case, &bridge, systems).is_some()
+        };
+        trail.is_some_and(|trail| trail.sound.as_ref().is_some_and(returns))
+            || (self.ledger.has_refuted() && self.follows_from_refuted(case))
+    }
+
+    fn follows_from_refuted(&self, case: &Case) -> bool {
+        let Case { link, relation, .. } = case;
+        let wrong = if link.previous.is_none() { self.live.wrong_systems(relation, &self.ledger) } else { Vec::new() };
+        wrong.iter().any(|system| self.solver(system, relation).by_definitions().is_some())
+            || self.prover(relation).by_entries(&|entry: &Entry| entry.role != Role::Setting).is_some()
+    }
+
+    /// Any proof of a variant of the link.
+    pub(super) fn holds(&self, case: &Case, relation: &Relation, systems: &[System]) -> Option<Support> {
+        let mut prover = self.prover(relation);
+        (prover.by_definitions())
+            .or_else(|| self.follows(case, relation, systems, &mut prover))
+            .or_else(|| prover.by_guess())
+    }
+
+    /// The side after this link's, in its chain or in a row that restates it.
+    fn side_ahead(&mut self, case: &Case) -> Option<Term> {
+        let links = &self.outline.links;
+        let restating = || links.iter().skip(case.place + 1).take(8).find(|link| link.restates == Some(case.place));
+        let next = case.link.next.map(|next| &links[next]).or_else(restating)?;
+        let is_equal = next.comparison == Comparison::EQUAL;
+        self.reading(next.right).ok().filter(|reading| is_equal && reading.guess.is_none()).map(|reading| reading.term)
+    }
+
+    /// In a document a decimal counts to its printed precision.
+    fn is_rounded(&self, case: &Case) -> bool {
+        let Relation { lhs, sign, rhs } = &case.relation;
+        *sign == Sign::Equal
+            && is_numeric(lhs)
+            && is_numeric(rhs)
+            && super::rounding::agree(lhs, rhs, &self.trees(case.link))
+    }
+}

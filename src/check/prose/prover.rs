@@ -1,0 +1,243 @@
+//! Which of a document's facts to try on a step, the cheapest and safest first.
+
+use crate::algebra::{Proof, Settings, Unproved, prove};
+use crate::check::verdict::conditional;
+use crate::scope::Scope;
+use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
+use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement, Term};
+
+/// The bound on one attempt. A step gets several, and most that fail are no identities at all.
+const WORK: u64 = 300_000;
+/// How many times the parts that only one side has are rewritten.
+const ROUNDS: usize = 4;
+/// How many of the earlier equations about one term are tried.
+const ALTERNATIVES: usize = 3;
+/// The most equations, and the most inequalities, that the algebra is handed at once.
+const FACTS: usize = 6;
+/// The most conditions that a chain hands on.
+pub const MOST_UNSAID: usize = 8;
+
+/// A proof, and all that it rests on.
+pub struct Support {
+    pub proof: Proof,
+    /// As it was proved, with the earlier equations put in.
+    pub claim: Claim,
+    pub facts: Vec<Fact>,
+    pub uses: Vec<FactId>,
+    /// What it takes for granted. The step is conditional if there is any.
+    pub unsaid: Vec<Statement>,
+    /// It needs nothing but definitions.
+    pub is_identity: bool,
+}
+
+/// The attempts on one claim.
+pub struct Prover<'a> {
+    ledger: &'a Ledger,
+    scope: &'a Scope,
+    claim: Claim,
+    /// The facts that the claim has as its premises.
+    premises: Vec<FactId>,
+    tried: Vec<(Claim, Vec<FactId>)>,
+    /// Why the claim as written isn't proved.
+    pub failure: Option<Unproved>,
+}
+
+/// A claim with earlier equations put in, and sealed.
+pub struct Reading {
+    pub claim: Claim,
+    pub used: Vec<FactId>,
+    /// It isn't all spelled out, so that values can't be trusted to refute it.
+    pub is_partial: bool,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(ledger: &'a Ledger, scope: &'a Scope, claim: Claim, premises: Vec<FactId>) -> Self {
+        Prover { ledger, scope, claim, premises, tried: Vec::new(), failure: None }
+    }
+
+    /// By algebra alone, then with the definitions of the names that one side lacks, then with all definitions.
+    pub fn by_definitions(&mut self) -> Option<Support> {
+        let is_certain = |entry: &Entry| entry.role.defines() || entry.role == Role::Identity;
+        let mut support = (self.attempt(self.as_written(), Vec::new()))
+            .or_else(|| self.by_rewriting(&is_certain))
+            .or_else(|| self.attempt(self.unfolded(), Vec::new()))?;
+        support.is_identity = self.premises.is_empty() && support.proof.uses().is_empty();
+        Some(support)
+    }
+
+    /// With the equations that it cites, and then with any that are about its names.
+    pub fn by_equations(&mut self, cited: &[FactId]) -> Option<Support> {
+        let admits = |entry: &Entry| !matches!(entry.role, Role::Setting | Role::Refuted);
+        (!cited.is_empty())
+            .then(|| self.by_entries(&|entry| admits(entry) && cited.contains(&entry.id)))
+            .flatten()
+            .or_else(|| self.by_entries(&admits))
+    }
+
+    /// With the equations that `admits` lets in: put in place of their left sides, or handed to the algebra.
+    pub fn by_entries(&mut self, admits: &dyn Fn(&Entry) -> bool) -> Option<Support> {
+        if let Some(support) = self.by_rewriting(admits) {
+            return Some(support);
+        }
+        [false, true].into_iter().find_map(|unfold| {
+            let mut reading = if unfold { self.unfolded() } else { self.as_written() };
+            let facts = self.facts(&mut reading, unfold, admits);
+            if facts.is_empty() { None } else { self.attempt(reading, facts) }
+        })
+    }
+
+    /// With a condition that authors leave unsaid.
+    pub fn by_guess(&mut self) -> Option<Support> {
+        let (written, unfolded) = (self.as_written(), self.unfolded());
+        let differs = written.claim != unfolded.claim;
+        [(written, false)].into_iter().chain(differs.then_some((unfolded, true))).find_map(|(mut reading, unfold)| {
+            let facts = self.facts(&mut reading, unfold, &|entry| !matches!(entry.role, Role::Setting | Role::Refuted));
+            let found = conditional(&reading.claim, &facts)?;
+            self.support(found.proof, reading, facts, found.assumed)
+        })
+    }
+
+    pub fn as_written(&self) -> Reading {
+        self.read(&self.claim, self.rewriter())
+    }
+
+    /// With every definition unfolded.
+    pub fn unfolded(&self) -> Reading {
+        let mut rewriter = self.rewriter();
+        let claim = map_sides(&self.claim, &mut |side, _| rewriter.unfold(side));
+        self.read(&claim, rewriter)
+    }
+
+    /// The declarations and the admitted relations that are about the names of `reading`.
+    pub fn facts(&self, reading: &mut Reading, unfold: bool, admits: &dyn Fn(&Entry) -> bool) -> Vec<Fact> {
+        let names: Names = names_of(reading.claim.sides().chain(self.claim.sides()));
+        let mut rewriter = self.rewriter();
+        let mut room = [FACTS, FACTS];
+        let mut facts = self.ledger.assumed_about(&names);
+        for entry in self.ledger.constraints(&names).filter(|entry| admits(entry) && !self.premises.contains(&entry.id))
+        {
+            let room = &mut room[usize::from(entry.relation.sign == Sign::Equal)];
+            if *room > 0 {
+                *room -= 1;
+                let relation = entry.relation.map(|side| {
+                    let side = if unfold { rewriter.unfold(side) } else { side.clone() };
+                    rewriter.seal(&side)
+                });
+                facts.push(Fact { id: entry.id, statement: self.scope.hypothesis(relation) });
+            }
+        }
+        reading.used.extend(rewriter.used);
+        facts
+    }
+
+    fn by_rewriting(&mut self, admits: &dyn Fn(&Entry) -> bool) -> Option<Support> {
+        let premises = self.premises.clone();
+        let admits = |entry: &Entry| admits(entry) && !premises.contains(&entry.id);
+        for skip in 0..ALTERNATIVES {
+            let (mut claim, mut used, mut had_choice) = (self.claim.clone(), Vec::new(), false);
+            for _ in 0..ROUNDS {
+                let mut rewriter = self.rewriter();
+                claim = balance(&claim, &mut rewriter, Choice { admits: &admits, skip });
+                if rewriter.used.is_empty() {
+                    break;
+                }
+                had_choice |= rewriter.had_choice;
+                let mut reading = self.read(&claim, rewriter);
+                used.append(&mut reading.used);
+                reading.used.clone_from(&used);
+                if let Some(support) = self.attempt(reading, Vec::new()) {
+                    return Some(support);
+                }
+            }
+            if !had_choice {
+                break;
+            }
+        }
+        None
+    }
+
+    fn rewriter(&self) -> Rewriter<'a> {
+        Rewriter::new(self.ledger, self.claim.sides())
+    }
+
+    fn read(&self, claim: &Claim, mut rewriter: Rewriter) -> Reading {
+        let claim = map_sides(claim, &mut |side, _| rewriter.seal(side));
+        Reading { claim, is_partial: rewriter.met_hidden || rewriter.is_exhausted(), used: rewriter.used }
+    }
+
+    /// One call of the algebra, unless it has been made before. A lenient proof is made strict where it can be.
+    fn attempt(&mut self, mut reading: Reading, mut facts: Vec<Fact>) -> Option<Support> {
+        let key = (reading.claim.clone(), facts.iter().map(|fact| fact.id).collect());
+        if self.tried.contains(&key) {
+            return None;
+        }
+        self.tried.push(key);
+        let strict = Settings { work: WORK, ..Settings::default() };
+        let mut proof = match prove(&reading.claim, &facts, Settings { lenient: true, ..strict }) {
+            Ok(proof) => proof,
+            Err(failure) => {
+                self.failure.get_or_insert(failure);
+                return None;
+            }
+        };
+        if !proof.assumed().is_empty() {
+            if facts.is_empty() {
+                let is_bound = |entry: &Entry| entry.relation.sign != Sign::Equal && entry.role == Role::Equation;
+                facts = self.facts(&mut reading, false, &is_bound);
+            }
+            proof = prove(&reading.claim, &facts, strict).unwrap_or(proof);
+        }
+        let assumed = proof.assumed().to_vec();
+        self.support(proof, reading, facts, assumed)
+    }
+
+    fn support(&self, proof: Proof, reading: Reading, facts: Vec<Fact>, mut unsaid: Vec<Statement>) -> Option<Support> {
+        let mut uses = [&self.premises, &reading.used, proof.uses()].concat();
+        uses.sort();
+        uses.dedup();
+        for statement in uses.iter().filter_map(|&id| self.ledger.ground(id)).flat_map(|ground| &ground.unsaid) {
+            if !unsaid.contains(statement) {
+                unsaid.push(statement.clone());
+            }
+        }
+        // Repeating an unproved step doesn't prove it.
+        let conclusion = self.claim.relations().last()?;
+        let begs = |statement: &Statement| matches!(statement, Statement::Holds { relation, .. } if says_the_same(relation, conclusion));
+        (!unsaid.iter().any(begs)).then_some(Support {
+            proof,
+            claim: reading.claim,
+            facts,
+            uses,
+            unsaid,
+            is_identity: false,
+        })
+    }
+}
+
+/// Rewrites once each part that only one side has. The sides of an arrow are its premises and its conclusion.
+fn balance(claim: &Claim, rewriter: &mut Rewriter, choice: Choice) -> Claim {
+    let (before, after): (Vec<&Term>, Vec<&Term>) = match claim {
+        Claim::Holds(relation) => (vec![&relation.lhs], vec![&relation.rhs]),
+        Claim::Implies(before, after) | Claim::Equivalent(before, after) => (sides(before), sides(after)),
+    };
+    let kept = [rewriter.known_parts(after), rewriter.known_parts(before)];
+    map_sides(claim, &mut |side, is_after| rewriter.toward(side, &kept[usize::from(is_after)], choice))
+}
+
+fn sides(relations: &[Relation]) -> Vec<&Term> {
+    relations.iter().flat_map(|relation| [&relation.lhs, &relation.rhs]).collect()
+}
+
+/// Changes each side. `change` is told whether it stands after the sign or the arrow.
+fn map_sides(claim: &Claim, change: &mut dyn FnMut(&Term, bool) -> Term) -> Claim {
+    let mut all = |relations: &[Relation], is_after| -> Vec<Relation> {
+        relations.iter().map(|relation| relation.map(|side| change(side, is_after))).collect()
+    };
+    match claim {
+        Claim::Implies(before, after) => Claim::Implies(all(before, false), all(after, true)),
+        Claim::Equivalent(before, after) => Claim::Equivalent(all(before, false), all(after, true)),
+        Claim::Holds(Relation { lhs, sign, rhs }) => {
+            Claim::Holds(Relation::new(change(lhs, false), *sign, change(rhs, true)))
+        }
+    }
+}

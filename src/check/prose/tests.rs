@@ -1,0 +1,226 @@
+//! A small document for each rule, with the true step beside its near miss.
+
+use crate::document::{Format, Macros, Source, read};
+use crate::finding::{Findings, Step, Verdict};
+
+fn findings(text: &str) -> Findings {
+    let source = Source::new(Format::Markdown, text).unwrap();
+    super::document(&read(&source, &Macros::default()), true)
+}
+
+/// A letter for each step: Proved, Conditional, Given, Refuted, Undecided, or `?` if it is unreadable.
+fn verdicts(text: &str) -> String {
+    let letter = |step: &Step| match step.verdict {
+        Verdict::Proved => 'P',
+        Verdict::Conditional => 'C',
+        Verdict::Given => 'G',
+        Verdict::Refuted => 'R',
+        Verdict::Undecided => 'U',
+        Verdict::Unreadable => '?',
+    };
+    findings(text).steps.iter().map(letter).collect()
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(verdicts(text), expected, "in {text}");
+}
+
+/// Checks a document as it is, and with `right` changed to `wrong`.
+#[track_caller]
+fn pair(text: &str, expected: &str, (right, wrong): (&str, &str), slipped: &str) {
+    assert_eq!(text.matches(right).count(), 1, "{right} must stand in one place");
+    check(text, expected);
+    check(&text.replace(right, wrong), slipped);
+}
+
+#[test]
+fn a_chain_defines_its_first_side_and_claims_the_rest() {
+    let text = r"$$Q = \sum_i (a_i - t)^2 = \sum_i a_i^2 - 2 t \sum_i a_i + n t^2$$";
+    pair(text, "GP", ("- 2 t", "- t"), "GR");
+}
+
+#[test]
+fn a_side_with_a_name_of_its_own_is_a_label() {
+    let text = r"$$Q := \sum_i r_i^2 = \sum_i (a_i - t)^2$$ $$\frac{dQ}{dt} = -2 \sum_i (a_i - t)$$";
+    pair(text, "GGP", ("-2", "2"), "GGR");
+}
+
+#[test]
+fn a_chain_runs_on_across_prose() {
+    pair("$$(u + v)^2 - v^2$$\n\nwhich is\n\n$$= u^2 + 2 u v$$", "P", ("2 u v", "3 u v"), "R");
+}
+
+#[test]
+fn a_where_clause_explains_the_display_before_it() {
+    let text = r"$$(a + b)^2 + a = s^2 + a$$ where $s = a + b$.";
+    check(text, "P");
+    check(r"$$(a + b)^2 + a = s^2 + a$$ Next, $s = a + b$.", "U");
+}
+
+#[test]
+fn a_definition_holds_at_other_arguments() {
+    pair(r"$$g(t) = t^3 + t$$ so $$g'(2u) = 12 u^2 + 1$$", "GP", ("12", "6"), "GR");
+}
+
+#[test]
+fn a_definition_that_ignores_its_argument_is_about_that_one_only() {
+    check(r"$$K(m) = a + b$$ Thus $$D = K(m_1) - K(m_2) = 2 (a + b)$$", "GGU");
+}
+
+#[test]
+fn a_formula_for_one_density_says_nothing_of_another() {
+    check(r"$$p(x|a) = a x$$ Thus $$p(z|a) + 1 = a z + 1$$", "GU");
+}
+
+#[test]
+fn the_latest_definition_counts_and_an_old_one_is_no_alarm() {
+    check("$$h = a + b$$\n\n$$k = 2 a$$\n\nNow instead\n\n$$h = a - b$$\n\n$$h + k = 3 a - b$$", "GGGP");
+}
+
+#[test]
+fn a_left_side_repeated_in_the_next_row_is_a_claim() {
+    pair(r"$$h = (a + b)^2 - a^2$$ that is, $$h = 2 a b + b^2$$", "GP", ("2 a b", "a b"), "GR");
+}
+
+#[test]
+fn a_model_is_not_differentiated() {
+    let text = r"$$y_i = b x_i + \epsilon_i$$ $$\frac{d}{db} \sum_i (y_i - b x_i)^2 = -2 \sum_i x_i (y_i - b x_i)$$";
+    pair(text, "GP", ("-2", "2"), "GR");
+}
+
+#[test]
+fn a_derivative_of_an_undefined_name_is_not_zero() {
+    check(r"$$\frac{\partial L}{\partial w} = 3 \frac{\partial L}{\partial z} \frac{\partial z}{\partial w}$$", "U");
+}
+
+#[test]
+fn a_row_follows_from_the_condition_before_it() {
+    let text = r"$$\sum_i (a_i - t) = 0$$ $$\sum_i a_i = n t$$ $$t = \frac{1}{n} \sum_i a_i$$";
+    pair(text, "GPP", (r"\frac{1}{n}", r"\frac{2}{n}"), "GPR");
+}
+
+#[test]
+fn a_derivative_may_be_set_to_zero_in_words_and_its_variable_renamed() {
+    let text = r"$$Q(t) = a t^2 - b t$$ $$Q'(t) = 2 a t - b$$ At the minimum $$\hat t = \frac{b}{2 a}$$";
+    pair(text, "GPC", ("{2 a}", "{a}"), "GPR");
+}
+
+#[test]
+fn a_system_of_conditions_is_solved_together() {
+    let text = r"$$u + v - a \stackrel{!}{=} 0 \\ u - v - b \stackrel{!}{=} 0$$ $$u = \frac{a + b}{2}$$";
+    pair(text, "GGP", ("{a + b}{2}", "{a + b}{4}"), "GGR");
+}
+
+#[test]
+fn a_heading_ends_a_condition() {
+    check("$$2 u + 2 v - a = 0$$\n\n# Another matter\n\n$$u + v = a$$", "GU");
+}
+
+#[test]
+fn a_chain_that_starts_with_zero_may_be_rescaled() {
+    pair(r"$$0 = -2 \sum_i (a_i - t) = \sum_i a_i - n t$$", "GP", ("- n t", "+ n t"), "GR");
+}
+
+#[test]
+fn a_second_root_is_no_slip() {
+    assert!(!verdicts(r"$$(x - a)^2 = b^2$$ $$x = a + b$$ $$x = a - b$$").contains('R'));
+}
+
+#[test]
+fn a_setting_proves_a_step_conditionally() {
+    check(r"$$H_0: \; u = v$$ $$T = \frac{a u}{b v} = \frac{a}{b}$$", "GGC");
+}
+
+#[test]
+fn a_setting_binds_no_counterexample() {
+    check(r"In our data $k = 7$. $$(k + a)^2 - a^2 = k^2 + 3 k a$$", "R");
+}
+
+#[test]
+fn a_theorem_is_no_fact_in_its_proof() {
+    let text = "**Theorem:** Let $s = a + b$. Then\n$$w = s^2$$\n\n**Proof:** We have\n$$w - s^2 + a = a$$";
+    assert!(!verdicts(text).contains(['P', 'C']));
+    check("**Theorem:** Let $s = a + b$. Then all is well.\n\n**Proof:** We have\n$$s - b = a$$", "P");
+}
+
+#[test]
+fn an_undecided_step_is_not_proved_by_repeating_it() {
+    let text = r"$$\int_0^1 f(x) \, dx = a^2 + a$$ Again, $$\int_0^1 f(x) \, dx = a^2 + a$$";
+    check(text, "UU");
+    check(r"$$\int_0^1 f(x) \, dx = a^2 + a$$ Hence $$W = 2 \int_0^1 f(x) \, dx = 2 a (a + 1)$$", "UGC");
+}
+
+#[test]
+fn one_wrong_line_is_one_diagnostic() {
+    let text = r"$$(a + b)^2 - (a - b)^2 = a^2 + 2ab + b^2 - (a^2 - 2ab + b^2) = 4 a b$$";
+    pair(text, "PP", ("+ 2ab", "+ 3ab"), "RU");
+}
+
+#[test]
+fn a_mistake_carried_on_is_not_reported_again() {
+    check(r"$$Q(t) = a t^2 - b t$$ $$Q'(t) = a t - b$$ At the minimum $$t = \frac{b}{a}$$", "GRU");
+}
+
+#[test]
+fn a_detour_is_refuted_without_a_repair() {
+    let steps = findings(r"$$W = (a + b)^3 = a^3 + b^3 + a b = (b + a) (a + b)^2$$").steps;
+    assert_eq!(steps[1].verdict, Verdict::Refuted);
+    assert!(steps[1].counterexample.is_some());
+    assert_eq!(steps[2].verdict, Verdict::Undecided);
+}
+
+#[test]
+fn a_counterexample_alone_refutes_nothing() {
+    check(r"$$W = (a + b)^3 = a^3 + b^3 + a b$$", "GU");
+}
+
+#[test]
+fn a_name_that_only_prose_explains_is_no_slip() {
+    check(r"With $c$ the same length as $b$, $$W = (a + b)^2 = a^2 + 2 a b + c^2$$", "GU");
+}
+
+#[test]
+fn a_step_that_is_called_approximate_or_wrong_is_not_refuted() {
+    check(r"It is tempting to write $$(a + b)^2 - b^2 = a^2 + a b$$", "U");
+    check(r"It is easy to see that $$(a + b)^2 - b^2 = a^2 + a b$$", "R");
+}
+
+#[test]
+fn numbers_are_refuted_outright_and_decimals_count_as_printed() {
+    pair(r"$$17 \cdot 23 = 391$$", "P", ("391", "418"), "R");
+    pair(r"$$\frac{2}{3} = 0.667$$", "C", ("0.667", "0.676"), "R");
+}
+
+#[test]
+fn independence_is_a_condition_that_authors_leave_unsaid() {
+    let text = r"$$\mathrm{Var}(\frac{1}{n} \sum_i X_i) = \frac{1}{n^2} \sum_i \mathrm{Var}(X_i)$$";
+    pair(text, "C", ("{n^2}", "{n}"), "R");
+}
+
+#[test]
+fn inline_mathematics_is_reported_only_where_it_is_decided() {
+    check(r"Recall $(a + b)^2 = a^2 + 2ab + b^2$, and put $z = 3 w$ for $x > 0$.", "P");
+}
+
+#[test]
+fn comments_declare_and_define() {
+    let step = r"$$\sqrt{a^2} + a = 2 a$$";
+    check(step, "C");
+    check(&format!("<!-- sumwise: assume a > 0 -->\n\n{step}"), "P");
+    check("<!-- sumwise: let s = a + b -->\n\n$$s^2 - b^2 = a^2 + 2 a b$$", "P");
+    assert_eq!(findings("<!-- sumwise: assume a > -->").problems.len(), 1);
+}
+
+#[test]
+fn an_unreadable_side_costs_only_its_own_signs() {
+    check(r"$$a + \nosuchmacro = b + b = 2 b$$", "?P");
+}
+
+#[test]
+fn a_verdict_names_the_lines_that_it_rests_on() {
+    let text = "$$s = a + b$$\n\n$$t = a - b$$\n\n$$r = a b$$\n\n$$s t + b^2 = a^2$$";
+    let uses = findings(text).steps.pop().unwrap().uses;
+    let lines: Vec<_> = uses.iter().map(|(_, byte)| text[..*byte].lines().count()).collect();
+    assert_eq!(lines, [1, 3]);
+}

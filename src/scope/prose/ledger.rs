@@ -1,0 +1,208 @@
+//! What a document has said so far.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::{Names, names_of};
+use super::pattern::{Key, alike, as_written};
+use crate::term::{Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
+
+/// How many of the latest entries a search looks through, so that a long document costs no more for each step.
+const RECALL: usize = 48;
+
+/// What an earlier relation is good for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It gives a name its meaning until another does, and may be differentiated.
+    Definition,
+    /// yᵢ = β₀ + β₁xᵢ + εᵢ: as a definition, but yᵢ is data, and stays fixed when β₀ varies.
+    Model,
+    /// It follows from definitions alone, so it constrains nothing.
+    Identity,
+    /// A hypothesis or a result, until the next heading.
+    Equation,
+    /// An equation to be solved, until the next heading.
+    Condition,
+    /// It holds in one case only. It may prove a step, and binds no counterexample.
+    Setting,
+    /// It is false. It only explains why a later step fails.
+    Refuted,
+}
+
+impl Role {
+    pub fn defines(self) -> bool {
+        matches!(self, Role::Definition | Role::Model)
+    }
+}
+
+/// Where a fact stands, and what it takes for granted.
+pub struct Ground {
+    pub cell: Option<usize>,
+    pub start: usize,
+    /// Whatever rests on the fact is conditional on these.
+    pub unsaid: Vec<Statement>,
+}
+
+pub struct Entry {
+    pub id: FactId,
+    pub relation: Relation,
+    pub role: Role,
+    /// The free indices of the left side, and the parameters if it is a call.
+    pub variables: Vec<Symbol>,
+    /// The names of the side that it is about.
+    subject: Names,
+    section: usize,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    grounds: Vec<Ground>,
+    entries: Vec<Entry>,
+    by_left_side: FxHashMap<Key, Vec<usize>>,
+    by_label: FxHashMap<String, Vec<FactId>>,
+    section: usize,
+    /// From `sumwise:` comments, with their names.
+    declared: Vec<(Fact, Names)>,
+    /// How many sides each name has stood in.
+    seen: FxHashMap<Symbol, usize>,
+    /// The variables of differentiation in this section.
+    varied: FxHashSet<Symbol>,
+}
+
+impl Ledger {
+    pub fn start_section(&mut self) {
+        self.section += 1;
+        self.varied.clear();
+    }
+
+    pub fn add_ground(&mut self, ground: Ground) -> FactId {
+        self.grounds.push(ground);
+        FactId(self.grounds.len() as u32 - 1)
+    }
+
+    pub fn ground(&self, id: FactId) -> Option<&Ground> {
+        self.grounds.get(id.0 as usize)
+    }
+
+    /// Whether the fact takes nothing for granted.
+    pub fn is_firm(&self, id: FactId) -> bool {
+        self.ground(id).is_some_and(|ground| ground.unsaid.is_empty())
+    }
+
+    pub fn add(&mut self, id: FactId, relation: Relation, role: Role) {
+        if let (Sign::Equal, Some(key)) = (relation.sign, Key::of(&relation.lhs)) {
+            self.by_left_side.entry(key).or_default().push(self.entries.len());
+        }
+        let variables = variables(&relation.lhs);
+        let mut subject = names_of([&relation.lhs]);
+        if subject.is_empty() {
+            subject = names_of([&relation.rhs]);
+        }
+        subject.retain(|name| !variables.contains(name));
+        self.entries.push(Entry { id, relation, role, variables, subject, section: self.section });
+    }
+
+    pub fn declare(&mut self, fact: Fact) {
+        let names = match &fact.statement {
+            Statement::Holds { relation, .. } => names_of([&relation.lhs, &relation.rhs]),
+            Statement::Independent(names) => names.iter().cloned().collect(),
+            Statement::Invertible(matrix) => names_of([matrix]),
+        };
+        self.declared.push((fact, names));
+    }
+
+    /// The declarations that mention one of `names`.
+    pub fn assumed_about(&self, names: &Names) -> Vec<Fact> {
+        let about = self.declared.iter().rev().filter(|(_, mentioned)| !mentioned.is_disjoint(names));
+        about.take(RECALL).map(|(fact, _)| fact.clone()).collect()
+    }
+
+    pub fn label(&mut self, id: FactId, labels: &[&str]) {
+        for label in labels {
+            self.by_label.entry((*label).into()).or_default().push(id);
+        }
+    }
+
+    /// The facts that stand in the rows with these labels.
+    pub fn labelled(&self, labels: &[&str]) -> Vec<FactId> {
+        let facts = labels.iter().filter_map(|label| self.by_label.get(*label));
+        facts.flat_map(|facts| facts.iter().rev().take(RECALL)).copied().collect()
+    }
+
+    /// Notes the names of a side, and those that it differentiates by.
+    pub fn notice(&mut self, side: &Term) {
+        names_of([side]).into_iter().for_each(|name| *self.seen.entry(name).or_default() += 1);
+        self.varied.extend(super::names::varied(side));
+    }
+
+    pub fn has_seen(&self, name: &Symbol) -> bool {
+        self.seen.contains_key(name)
+    }
+
+    /// Whether the name has stood in one side only.
+    pub fn is_fresh(&self, name: &Symbol) -> bool {
+        self.seen.get(name) == Some(&1)
+    }
+
+    /// Whether a line of this section has lately been refuted.
+    pub fn has_refuted(&self) -> bool {
+        self.live().any(|entry| entry.role == Role::Refuted)
+    }
+
+    pub fn is_varied(&self, name: &Symbol) -> bool {
+        self.varied.contains(name)
+    }
+
+    /// The live equations whose left side may match `term`, the latest first.
+    pub fn about(&self, term: &Term) -> impl Iterator<Item = &Entry> {
+        let places = Key::of(term).and_then(|key| self.by_left_side.get(&key));
+        let entries = places.into_iter().flatten().rev().take(RECALL).map(|&place| &self.entries[place]);
+        entries.filter(|entry| entry.role.defines() || entry.section == self.section)
+    }
+
+    /// The live relations that are about nothing but `names` and define none of them, the latest first.
+    pub fn constraints<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = &'a Entry> {
+        self.live().filter(|entry| {
+            !entry.role.defines()
+                && entry.role != Role::Identity
+                && !entry.subject.is_empty()
+                && entry.subject.is_subset(names)
+        })
+    }
+
+    /// Whether the document has already said just this.
+    pub fn repeats(&self, relation: &Relation) -> bool {
+        self.about(&relation.lhs).chain(self.live()).any(|entry| says_the_same(&entry.relation, relation))
+    }
+
+    fn live(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().rev().take(RECALL).take_while(|entry| entry.section == self.section)
+    }
+}
+
+pub fn says_the_same(a: &Relation, b: &Relation) -> bool {
+    let turned = || a.sign == Sign::Equal && alike(&a.lhs, &b.rhs) && alike(&a.rhs, &b.lhs);
+    a.sign == b.sign && ((alike(&a.lhs, &b.lhs) && alike(&a.rhs, &b.rhs)) || turned())
+}
+
+/// What varies in a left side: i in ŷᵢ, and μ and σ in LL(μ, σ²).
+fn variables(left: &Term) -> Vec<Symbol> {
+    let mut found = Vec::new();
+    let mut note = |term: &Term| match &**term {
+        Node::Name(symbol, indices) if indices.is_empty() && symbol.serial() == 0 && !found.contains(symbol) => {
+            found.push(symbol.clone());
+        }
+        _ => {}
+    };
+    let left = as_written(left);
+    left.each(&mut |part| {
+        if let Node::Name(_, indices) = &**as_written(part) {
+            indices.iter().for_each(&mut note);
+        }
+    });
+    if let Node::Call(call) = &**left {
+        for argument in &call.arguments {
+            note(if let Node::Pow(base, _) = &**argument { base } else { argument });
+        }
+    }
+    found
+}
