@@ -16,6 +16,8 @@ mod plot;
 
 mod practice;
 
+mod render;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -55,6 +57,9 @@ enum Command {
     /// Derive a minimum, a maximum, a derivative or a solution, step by step
     Derive(derive::Arguments),
 
+    /// Check a derivation file and print it as a listing, each step with its laws
+    Render(render::Arguments),
+
     /// List the laws, or teach one
     Laws(laws::Arguments),
 
@@ -87,6 +92,8 @@ fn run(command: Command) -> Outcome {
         Command::Check(arguments) => check::run(arguments),
 
         Command::Derive(arguments) => derive::run(arguments),
+
+        Command::Render(arguments) => render::run(arguments),
 
         Command::Laws(arguments) => laws::run(arguments),
 

@@ -147,3 +147,26 @@ pub enum Declaration {
         columns: Option<Tree>,
     },
 }
+
+impl Declaration {
+    /// Whether every side in it could be parsed.
+    pub fn is_readable(&self) -> bool {
+        let (Declaration::Let(formula) | Declaration::Assume(formula)) = self else { return true };
+        formula.chains.iter().all(|chain| chain.first.iter().chain(chain.links.iter().map(|link| &link.side)).all(Result::is_ok))
+    }
+
+    /// Its names, sizes and sides, in order.
+    pub fn trees_mut(&mut self) -> Vec<&mut Tree> {
+        match self {
+            Declaration::Let(formula) | Declaration::Assume(formula) => (formula.chains.iter_mut())
+                .flat_map(|chain| chain.first.iter_mut().chain(chain.links.iter_mut().map(|link| &mut link.side)))
+                .flatten()
+                .collect(),
+            Declaration::Invertible(matrix) => vec![matrix],
+            Declaration::Integer(names) | Declaration::Function(names) | Declaration::Random(names) | Declaration::Independent(names) => {
+                names.iter_mut().collect()
+            }
+            Declaration::Shaped { names, rows, columns } => names.iter_mut().chain([rows]).chain(columns).collect(),
+        }
+    }
+}

@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
 fn glyph(symbol: char, in_script: bool) -> f32 {
     let space = if in_script { 0.0 } else { 1.0 };
     match symbol {
-        ' ' => 0.0,
+        ' ' | '\u{2062}' => 0.0,
         'i' | 'l' | 't' | '(' | ')' | '[' | ']' | '!' | '.' | '\'' | '|' => 3.9,
         'm' | 'w' | 'A'..='Z' | 'Γ'..='Ω' => {
             if matches!(symbol, 'M' | 'W') {

@@ -21,10 +21,14 @@ pub fn print(tree: &Tree, notation: Notation, width: usize) -> String {
 pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
     let ruler = Ruler { width: measure::points, indent: 0 };
     let rows = Printer::new(Notation::Latex, Some(width)).finish(tree).broken(width, &ruler);
-    rows.lines().map(String::from).collect()
+    let row = |row: &str| row.strip_prefix(UNSEEN_TIMES).map_or_else(|| row.into(), |rest| format!("\\cdot {}", rest.trim_start()));
+    rows.lines().map(|text| row(text).replace(UNSEEN_TIMES, "")).collect()
 }
 
 pub use measure::points as typeset_width;
+
+/// Stands between two factors while they are typeset, and becomes a dot if a row starts there.
+const UNSEEN_TIMES: &str = "\u{2062}";
 
 struct Printer {
     notation: Notation,
@@ -218,7 +222,10 @@ impl Printer {
                     Some('%') => printer.put(" \\bmod "),
                     Some(symbol @ ('·' | '/')) if !printer.is_latex() => printer.symbol(symbol),
                     Some(symbol) => printer.spaced(symbol),
-                    None if printer.is_latex() => printer.latex_gap(left, &factor.tree),
+                    None if printer.is_latex() => {
+                        printer.put(if is_implied && printer.page.is_some() && !printer.unbroken { UNSEEN_TIMES } else { "" });
+                        printer.latex_gap(left, &factor.tree);
+                    }
                     None => printer.plain_gap(left, &factor.tree),
                 }
                 print(printer);

@@ -11,6 +11,7 @@ mod token;
 mod vocabulary;
 
 pub use derivation::{parse_declaration, parse_derivation};
+pub use vocabulary::is_function;
 
 use self::input::Input;
 use self::token::{Kind, Layout, Token};

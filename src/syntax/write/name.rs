@@ -76,8 +76,9 @@ impl Writer<'_> {
     /// The bar over a product or a power, as in the mean of xᵢyᵢ.
     pub(super) fn mean(&mut self, defined: &Defined) -> Option<Tree> {
         let summand = defined.mean_of.as_ref()?;
-        let is_barred = |name: &Symbol| name.spelling().accents.contains(&Accent::Bar);
-        if summand.head().is_some() && defined.written.head().is_some_and(is_barred) {
+        let letters = |term: &Term| term.head().map(|name| name.spelling().letters.clone());
+        let is_short = letters(&defined.written).is_some_and(|letters| letters.chars().count() == 1);
+        if is_short || (summand.head().is_some() && letters(summand) == letters(&defined.written)) {
             return None;
         }
         let mut index = None;

@@ -152,10 +152,8 @@ fn each_written<'a>(term: &'a Term, visit: &mut impl FnMut(&'a Term)) {
 
 fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHashSet<String>) {
     let outer = bound.len();
-    match &**term {
-        Node::Big(_, Binder { variable, .. }, _) | Node::At { variable, .. } => bound.push(variable),
-        Node::Defined(defined) if defined.mean_of.is_some() && defined.written.head().is_none() => return,
-        _ => {}
+    if let Node::Big(_, Binder { variable, .. }, _) | Node::At { variable, .. } = &**term {
+        bound.push(variable);
     }
     if let Some(spelling) = term.head().filter(|name| !bound.contains(name)).map(Symbol::spelling)
         && is_plain(spelling)
@@ -173,7 +171,7 @@ fn is_only_index(variable: &Symbol, body: &Term) -> bool {
         let indices = match &**term {
             Node::Name(_, indices) => &indices[..],
             Node::Big(..) | Node::Delta(..) | Node::Entry(..) => return *has_other = true,
-            Node::Defined(defined) if defined.mean_of.is_some() && defined.written.head().is_none() => return,
+            
             _ => return each_written(term, &mut |part| survey(variable, part, has_own, has_other)),
         };
         for index in indices.iter().filter(|index| index.as_number().is_none()) {

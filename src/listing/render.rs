@@ -1,0 +1,101 @@
+//! A derivation file as a listing. Its comments are the prose, and its mathematics is set as a textbook would.
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, Listing, Phrase, Row, Status};
+use crate::finding::{Findings, Verdict};
+use crate::scope::Scope;
+use crate::syntax::{Chain, Connective, Content, Declaration, Form, Line, Link, Tree, parse_derivation, write};
+
+impl Listing {
+    /// The listing of the derivation file `text`. A step is shown as proved only if `findings` say that it is.
+    pub fn of_derivation(text: &str, findings: &Findings) -> Listing {
+        let lines = parse_derivation(text);
+        let (mut declarations, mut formulas) = (Vec::new(), Vec::new());
+        for line in &lines {
+            match &line.content {
+                Content::Declaration(Ok(declaration)) => declarations.push(declaration),
+                Content::Steps(formula) => formulas.push(formula),
+                _ => {}
+            }
+        }
+        let mut scope = Scope::for_derivation(&declarations, &formulas);
+        let steps: FxHashMap<_, _> = findings.steps.iter().map(|step| (step.sign.start, step)).collect();
+        let status = |link: &Link| match steps.get(&link.sign.start).map(|step| (step.verdict, &step.laws)) {
+            Some((Verdict::Proved, laws)) => Status::Proved(laws.clone()),
+            Some((Verdict::Given, _)) => Status::Given,
+            Some((Verdict::Refuted, _)) => Status::Refuted,
+            _ => Status::Undecided,
+        };
+        let log = if text.contains("ln") && !text.contains("log") { "ln" } else { "log" };
+        let mut listing = Listing::default();
+        for paragraph in lines.chunk_by(|a, b| is_same_paragraph(text, a, b)) {
+            let source = || Block::Unreadable(text[paragraph[0].span.clone()].replace('\r', ""));
+            let mut block = match &paragraph[0].content {
+                Content::Comment => {
+                    listing.comment(text, paragraph);
+                    continue;
+                }
+                Content::Declaration(Ok(declaration)) if declaration.is_readable() => Block::Declaration(declaration.clone()),
+                Content::Declaration(_) => source(),
+                Content::Steps(formula) => {
+                    scope.approach(formula);
+                    rows(&formula.chains, status).map_or_else(source, Block::Steps)
+                }
+            };
+            let is_restyled = !matches!(block, Block::Declaration(Declaration::Function(_)));
+            block.trees_mut().into_iter().filter(|_| is_restyled).for_each(|tree| restyle(tree, &scope, log));
+            listing.blocks.push(block);
+        }
+        listing
+    }
+
+    /// A file's first comment is its title, if it is one line and no sentence.
+    fn comment(&mut self, text: &str, lines: &[Line]) {
+        let words: Vec<_> = lines.iter().map(|line| comment_text(text, line)).collect();
+        match words[..] {
+            [""] => {}
+            [title] if self.title.is_none() && self.blocks.is_empty() && !title.ends_with(['.', ':']) => self.title = Some(title.into()),
+            _ => self.blocks.push(Block::Paragraph(vec![Phrase::Text(words.join(" "))])),
+        }
+    }
+}
+
+fn comment_text<'a>(text: &'a str, line: &Line) -> &'a str {
+    text[line.span.clone()].trim_start_matches('#').trim()
+}
+
+fn is_same_paragraph(text: &str, first: &Line, second: &Line) -> bool {
+    let is_prose = |line: &Line| line.content == Content::Comment && !comment_text(text, line).is_empty();
+    let between = text.get(first.span.end..second.span.start).unwrap_or_default();
+    is_prose(first) && is_prose(second) && between.trim().is_empty() && between.matches('\n').count() == 1
+}
+
+/// A row for each link, unless a side can't be read.
+pub fn rows(chains: &[Chain], status: impl Fn(&Link) -> Status) -> Option<Vec<Row>> {
+    let mut rows = Vec::new();
+    for chain in chains {
+        let mut start = Some((chain.connective, chain.first.clone().transpose().ok()?));
+        for link in &chain.links {
+            let (connective, left) = start.take().unwrap_or((Connective::None, None));
+            rows.push(Row { connective, left, right: Some((link.comparison, link.side.clone().ok()?)), status: status(link) });
+        }
+        rows.extend(start.map(|(connective, left)| Row { connective, left, right: None, status: Status::Given }));
+    }
+    Some(rows)
+}
+
+/// Writes `tree` anew from its meaning, so that `/` becomes a fraction. What has no sure meaning stays as it is.
+fn restyle(tree: &mut Tree, scope: &Scope, log: &str) {
+    if let Some(reading) = scope.read(tree).ok().filter(|reading| reading.guess.is_none()) {
+        *tree = write(&reading.term);
+        rename_log(tree, log);
+    }
+}
+
+fn rename_log(tree: &mut Tree, name: &str) {
+    match &mut tree.form {
+        Form::Word(word) if word == "log" => *word = name.into(),
+        _ => tree.each_child_mut(&mut |child| rename_log(child, name)),
+    }
+}

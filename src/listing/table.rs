@@ -1,0 +1,63 @@
+//! The rows of a display, as LaTeX in two columns that fit a page.
+
+use super::{Lead, Row, Status};
+use crate::syntax::{Notation, Tree, print, sign_text, typeset, typeset_width};
+
+/// The width of a relation sign, or of the indent of a row that goes on, in points.
+const SIGN: usize = 16;
+
+pub struct Line<'a> {
+    /// Set flush right, before the `&`.
+    pub left: String,
+    pub right: String,
+    /// On the last line of a step.
+    pub status: Option<&'a Status>,
+}
+
+/// Relation signs stand in one column if that fits in `page` points. Otherwise each row starts at the margin.
+pub fn lines(rows: &[Row], page: usize) -> Vec<Line<'_>> {
+    let lefts: Vec<String> = rows.iter().map(|row| lead(row) + &row.left.as_ref().map(latex).unwrap_or_default()).collect();
+    let left_width = lefts.iter().map(|left| typeset_width(left)).max().unwrap_or(0);
+    let fits = |(_, right): &(_, Tree)| left_width + SIGN + typeset_width(&latex(right)) <= page;
+    let is_aligned = left_width <= page / 4 || (left_width <= page - SIGN && rows.iter().flat_map(|row| &row.right).all(fits));
+    let mut lines = Vec::new();
+    for (row, left) in rows.iter().zip(lefts) {
+        let signed = |width| match &row.right {
+            Some((sign, right)) => (format!("{} ", sign_text(sign.symbol(), Notation::Latex)), typeset(right, width)),
+            None => (String::new(), vec![String::new()]),
+        };
+        let (mut left, (mut start, pieces)) = match row.relation() {
+            _ if is_aligned => (left, signed(page - left_width - 2 * SIGN)),
+            Some(whole) => (String::new(), (lead(row), typeset(&whole, page - SIGN.max(typeset_width(&lead(row)))))),
+            None => (String::new(), signed(page - 2 * SIGN)),
+        };
+        let count = pieces.len();
+        for (at, piece) in pieces.into_iter().enumerate() {
+            let right = std::mem::replace(&mut start, "\\quad ".into()) + &piece;
+            lines.push(Line { left: std::mem::take(&mut left), right, status: (at + 1 == count).then_some(&row.status) });
+        }
+    }
+    lines
+}
+
+pub fn latex(tree: &Tree) -> String {
+    print(tree, Notation::Latex, usize::MAX)
+}
+
+fn lead(row: &Row) -> String {
+    match row.lead() {
+        Some(Lead::Arrow(arrow)) => format!("{} ", sign_text(arrow, Notation::Latex)),
+        Some(Lead::Word(word)) => format!("\\text{{{word}}} \\quad "),
+        None => String::new(),
+    }
+}
+
+/// The body of an `align`, with `beside` giving what follows each step.
+pub fn alignment(rows: &[Row], page: usize, beside: impl Fn(&Status) -> String) -> String {
+    let line = |line: &Line| {
+        let reason = line.status.filter(|status| !status.reason().is_empty()).map(&beside).unwrap_or_default();
+        let space = if line.right.starts_with(['=', '<', '>', '\\']) { "" } else { " " };
+        format!("  {}", format!("{} &{space}{}{reason}", line.left, line.right).trim())
+    };
+    lines(rows, page).iter().map(line).collect::<Vec<_>>().join(" \\\\\n")
+}
