@@ -44,13 +44,14 @@ enum Form {
 pub fn run(Arguments { file, format, standalone }: Arguments) -> super::Outcome {
     let path = file.display().to_string();
     let named = file.extension().and_then(|extension| Format::from_extension(&extension.to_string_lossy()));
-    if named.is_some_and(|format| !matches!(format, Format::Derivation | Format::Text)) {
+    if named.is_some_and(|format| !matches!(format, Format::Derivation | Format::Plain)) {
         return Err(format!("{path} is a document, and `render` takes a derivation file; `sumwise check` takes both"));
     }
     let in_file = |message| format!("{path}: {message}");
-    let source = super::input::read_text(&file).and_then(|text| Source::new(Format::Derivation, &text)).map_err(in_file)?;
+    let source =
+        super::input::read_text(&file).and_then(|text| Source::new(Format::Derivation, &text)).map_err(in_file)?;
     let findings = sumwise::check(&source, &Macros::default(), true);
-    let listing = Listing::of_derivation(source.page(None).map_or("", |page| page.text()), &findings);
+    let listing = Listing::of_derivation(source.page(None).map_or("", |page| &page.text), &findings);
     if listing.blocks.is_empty() {
         return Err(in_file("there is nothing to render".into()));
     }

@@ -32,7 +32,10 @@ pub fn html(listing: &Listing, standalone: bool) -> String {
             Part::Directive(_) => continue,
             Part::Paragraph(phrases) => format!("<p>{}</p>\n", phrases.iter().map(phrase).collect::<String>()),
             Part::Display(rows) => {
-                format!("<div class=\"steps\"><table>\n{}</table></div>\n", lines(&rows, PAGE).iter().map(line).collect::<String>())
+                format!(
+                    "<div class=\"steps\"><table>\n{}</table></div>\n",
+                    lines(&rows, PAGE).iter().map(line).collect::<String>()
+                )
             }
             Part::Verbatim(source) => format!("<p><strong>Unreadable:</strong> <code>{}</code></p>\n", escape(source)),
         };
@@ -58,7 +61,8 @@ fn phrase(phrase: &Phrase) -> String {
 }
 
 fn line(line: &Line) -> String {
-    let cell = |latex: &str| if latex.is_empty() { String::new() } else { convert(&format!("\\displaystyle {{}}{latex}")) };
+    let cell =
+        |latex: &str| if latex.is_empty() { String::new() } else { convert(&format!("\\displaystyle {{}}{latex}")) };
     let class = if line.status.is_some_and(|status| status.is_faulty()) { "fault" } else { "law" };
     let reason = line.status.map(|status| status.reason()).unwrap_or_default();
     format!("<tr><td>{}</td><td>{}</td><td class=\"{class}\">{reason}</td></tr>\n", cell(&line.left), cell(&line.right))
@@ -74,8 +78,10 @@ fn convert(latex: &str) -> String {
     let mut mathml = String::new();
     // The converter's error messages quote their source unescaped, so they are never shown.
     let events: Result<Vec<_>, _> = Parser::new(latex, &storage).collect();
-    match events.map(|events| push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), RenderConfig::default())) {
-        Ok(Ok(())) => mathml,
+    match events.map(|events| {
+        push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), RenderConfig::default())
+    }) {
+        Ok(Ok(())) => mathml.replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>"),
         _ => format!("<code>{}</code>", escape(latex)),
     }
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::prose::{Part, parts};
 use super::table::{alignment, latex as mathematics};
 use super::text::wrapped;
-use super::{Listing, Phrase, Status};
-use crate::syntax::{Dialect, Form, Notation, command_for, declaration_text, escape_latex, parse_expression, sign_text};
+use super::{Listing, Status};
+use crate::syntax::{
+    Dialect, Form, Notation, command_for, declaration_text, escape_latex, parse_expression, sign_text,
+};
 
 /// The line of a 10 pt `article` is 345 pt wide.
 const PAGE: usize = 335;
@@ -37,10 +39,16 @@ pub fn latex(listing: &Listing, standalone: bool) -> String {
             Part::Directive(declaration) => format!("% sumwise: {}\n", declaration_text(declaration, Notation::Latex)),
             Part::Paragraph(phrases) => wrapped(&phrases, "", prose, |tree| format!("${}$", mathematics(tree))),
             Part::Display(rows) => format!("\\begin{{align*}}\n{}\n\\end{{align*}}\n", alignment(&rows, PAGE, beside)),
-            Part::Verbatim(source) => format!("\\textbf{{Unreadable:}} \\texttt{{{}}}\n", characters(&source.replace('\n', " "))),
+            Part::Verbatim(source) => {
+                format!("\\textbf{{Unreadable:}} \\texttt{{{}}}\n", characters(&source.replace('\n', " ")))
+            }
         };
     }
-    if standalone { format!("{PREAMBLE}{}\\begin{{document}}\n\n{body}\n\\end{{document}}\n", stand_ins(&body)) } else { body }
+    if standalone {
+        format!("{PREAMBLE}{}\\begin{{document}}\n\n{body}\n\\end{{document}}\n", stand_ins(&body))
+    } else {
+        body
+    }
 }
 
 /// A tag stands at the margin, and moves to a line of its own where it wouldn't fit.
@@ -60,8 +68,10 @@ fn prose(text: &str) -> String {
     let word = |word: &str| {
         let core = word.trim_end_matches([',', '.', ':', ';', '?', ' ']);
         let is_greek_word = core.chars().filter(|c| matches!(c, 'ά'..='ώ')).count() > 2;
-        let tree = (core.chars().any(is_mathematical) && !core.contains(['\\', '#', '{', '&']) && !is_greek_word)
-            .then(|| parse_expression(core, Dialect::Mixed).ok().filter(|tree| !matches!(tree.form, Form::Compared(..))));
+        let tree =
+            (core.chars().any(is_mathematical) && !core.contains(['\\', '#', '{', '&']) && !is_greek_word).then(|| {
+                parse_expression(core, Dialect::Mixed).ok().filter(|tree| !matches!(tree.form, Form::Compared(..)))
+            });
         match tree.flatten().map(|tree| mathematics(&tree)).filter(|latex| latex.is_ascii()) {
             Some(latex) => format!("${latex}${}", &word[core.len()..]),
             None => characters(word),
@@ -87,8 +97,11 @@ fn characters(text: &str) -> String {
 
 /// pdflatex stops at a character that its fonts lack, so each such is shown by its number. Other engines skip this.
 fn stand_ins(body: &str) -> String {
-    let is_known = |symbol: &char| symbol.is_ascii() || "àáâäãåæçèéêëìíîïñòóôöõøùúûüýÿßÀÁÂÄÅÇÉÈÑÖØÜčěšžřłńśőű–—‘’“”".contains(*symbol);
+    let is_known = |symbol: &char| {
+        symbol.is_ascii() || "àáâäãåæçèéêëìíîïñòóôöõøùúûüýÿßÀÁÂÄÅÇÉÈÑÖØÜčěšžřłńśőű–—‘’“”".contains(*symbol)
+    };
     let unknown: BTreeSet<u32> = body.chars().filter(|symbol| !is_known(symbol)).map(u32::from).collect();
-    let lines: String = unknown.iter().map(|code| format!("\\DeclareUnicodeCharacter{{{code:04X}}}{{[U+{code:04X}]}}\n")).collect();
+    let lines: String =
+        unknown.iter().map(|code| format!("\\DeclareUnicodeCharacter{{{code:04X}}}{{[U+{code:04X}]}}\n")).collect();
     if lines.is_empty() { lines } else { format!("\\ifdefined\\DeclareUnicodeCharacter\n{lines}\\fi\n") }
 }

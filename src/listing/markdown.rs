@@ -11,7 +11,9 @@ const PAGE: usize = 340;
 pub fn markdown(listing: &Listing, standalone: bool) -> String {
     let title = |title: &String| format!("{} {}\n", if standalone { "#" } else { "###" }, escape(title));
     let part = |part| match part {
-        Part::Directive(declaration) => format!("<!-- sumwise: {} -->\n", declaration_text(declaration, Notation::Latex)),
+        Part::Directive(declaration) => {
+            format!("<!-- sumwise: {} -->\n", declaration_text(declaration, Notation::Latex))
+        }
         Part::Paragraph(phrases) => paragraph(&phrases),
         Part::Display(rows) => {
             format!("$$\n\\begin{{aligned}}\n{}\n\\end{{aligned}}\n$$\n", unescapable(&alignment(&rows, PAGE, beside)))

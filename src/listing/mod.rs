@@ -82,7 +82,9 @@ impl Row {
     fn relation(&self) -> Option<Tree> {
         match (self.left.clone(), self.right.clone()) {
             (left, None) => left,
-            (Some(left), Some((sign, right))) => Some(Form::Compared(left.into(), vec![Joined::new(sign, right)]).into()),
+            (Some(left), Some((sign, right))) => {
+                Some(Form::Compared(left.into(), vec![Joined::new(sign, right)]).into())
+            }
             (None, Some(_)) => None,
         }
     }
@@ -128,9 +130,10 @@ impl Block {
     fn trees_mut(&mut self) -> Vec<&mut Tree> {
         match self {
             Block::Declaration(declaration) => declaration.trees_mut(),
-            Block::Steps(rows) => {
-                rows.iter_mut().flat_map(|row| row.left.iter_mut().chain(row.right.iter_mut().map(|(_, right)| right))).collect()
-            }
+            Block::Steps(rows) => rows
+                .iter_mut()
+                .flat_map(|row| row.left.iter_mut().chain(row.right.iter_mut().map(|(_, right)| right)))
+                .collect(),
             Block::Paragraph(_) | Block::Unreadable(_) => Vec::new(),
         }
     }

@@ -17,7 +17,8 @@ pub enum Part<'a> {
 pub fn parts(listing: &Listing) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     for run in listing.blocks.chunk_by(|a, b| matches!((a, b), (Block::Declaration(_), Block::Declaration(_)))) {
-        let declarations = run.iter().filter_map(|block| if let Block::Declaration(it) = block { Some(it) } else { None });
+        let declarations =
+            run.iter().filter_map(|block| if let Block::Declaration(it) = block { Some(it) } else { None });
         parts.extend(declarations.clone().map(Part::Directive));
         declarations.for_each(|declaration| declare(declaration, &mut parts));
         parts.extend(match run {
@@ -45,7 +46,13 @@ fn sentence(declaration: &Declaration) -> (Vec<Phrase>, Option<Vec<Row>>) {
     let named = |names: &[Tree], one: &str, many: &str| {
         let mut phrases = vec![words("Let ")];
         for (at, name) in names.iter().enumerate() {
-            phrases.push(words(if at == 0 { "" } else if at + 1 == names.len() { " and " } else { ", " }));
+            phrases.push(words(if at == 0 {
+                ""
+            } else if at + 1 == names.len() {
+                " and "
+            } else {
+                ", "
+            }));
             phrases.push(Phrase::Math(name.clone()));
         }
         phrases.push(words(&format!(" be {}", if names.len() == 1 { one } else { many })));
@@ -54,7 +61,9 @@ fn sentence(declaration: &Declaration) -> (Vec<Phrase>, Option<Vec<Row>>) {
     let mut phrases = match declaration {
         Declaration::Let(formula) => return stated("Let", &formula.chains),
         Declaration::Assume(formula) => return stated("Assume", &formula.chains),
-        Declaration::Invertible(matrix) => vec![words("Assume that "), Phrase::Math(matrix.clone()), words(" is invertible")],
+        Declaration::Invertible(matrix) => {
+            vec![words("Assume that "), Phrase::Math(matrix.clone()), words(" is invertible")]
+        }
         Declaration::Integer(names) => named(names, "an integer", "integers"),
         Declaration::Function(names) => named(names, "a function", "functions"),
         Declaration::Random(names) => named(names, "random", "random"),
@@ -64,7 +73,8 @@ fn sentence(declaration: &Declaration) -> (Vec<Phrase>, Option<Vec<Row>>) {
         }
         Declaration::Shaped { names, rows, columns: Some(columns) } => {
             let size = vec![Joined::new(Times::Beside, rows.clone()), Joined::new(Times::Cross, columns.clone())];
-            [named(names, "a matrix of size ", "matrices of size "), vec![Phrase::Math(Form::Product(size).into())]].concat()
+            [named(names, "a matrix of size ", "matrices of size "), vec![Phrase::Math(Form::Product(size).into())]]
+                .concat()
         }
     };
     phrases.push(words("."));

@@ -36,7 +36,9 @@ impl Listing {
                     listing.comment(text, paragraph);
                     continue;
                 }
-                Content::Declaration(Ok(declaration)) if declaration.is_readable() => Block::Declaration(declaration.clone()),
+                Content::Declaration(Ok(declaration)) if declaration.is_readable() => {
+                    Block::Declaration(declaration.clone())
+                }
                 Content::Declaration(_) => source(),
                 Content::Steps(formula) => {
                     scope.approach(formula);
@@ -55,7 +57,9 @@ impl Listing {
         let words: Vec<_> = lines.iter().map(|line| comment_text(text, line)).collect();
         match words[..] {
             [""] => {}
-            [title] if self.title.is_none() && self.blocks.is_empty() && !title.ends_with(['.', ':']) => self.title = Some(title.into()),
+            [title] if self.title.is_none() && self.blocks.is_empty() && !title.ends_with(['.', ':']) => {
+                self.title = Some(title.into())
+            }
             _ => self.blocks.push(Block::Paragraph(vec![Phrase::Text(words.join(" "))])),
         }
     }
@@ -78,7 +82,12 @@ pub fn rows(chains: &[Chain], status: impl Fn(&Link) -> Status) -> Option<Vec<Ro
         let mut start = Some((chain.connective, chain.first.clone().transpose().ok()?));
         for link in &chain.links {
             let (connective, left) = start.take().unwrap_or((Connective::None, None));
-            rows.push(Row { connective, left, right: Some((link.comparison, link.side.clone().ok()?)), status: status(link) });
+            rows.push(Row {
+                connective,
+                left,
+                right: Some((link.comparison, link.side.clone().ok()?)),
+                status: status(link),
+            });
         }
         rows.extend(start.map(|(connective, left)| Row { connective, left, right: None, status: Status::Given }));
     }

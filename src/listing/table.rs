@@ -16,10 +16,12 @@ pub struct Line<'a> {
 
 /// Relation signs stand in one column if that fits in `page` points. Otherwise each row starts at the margin.
 pub fn lines(rows: &[Row], page: usize) -> Vec<Line<'_>> {
-    let lefts: Vec<String> = rows.iter().map(|row| lead(row) + &row.left.as_ref().map(latex).unwrap_or_default()).collect();
+    let lefts: Vec<String> =
+        rows.iter().map(|row| lead(row) + &row.left.as_ref().map(latex).unwrap_or_default()).collect();
     let left_width = lefts.iter().map(|left| typeset_width(left)).max().unwrap_or(0);
     let fits = |(_, right): &(_, Tree)| left_width + SIGN + typeset_width(&latex(right)) <= page;
-    let is_aligned = left_width <= page / 4 || (left_width <= page - SIGN && rows.iter().flat_map(|row| &row.right).all(fits));
+    let is_aligned =
+        left_width <= page / 4 || (left_width <= page - SIGN && rows.iter().flat_map(|row| &row.right).all(fits));
     let mut lines = Vec::new();
     for (row, left) in rows.iter().zip(lefts) {
         let signed = |width| match &row.right {
@@ -34,7 +36,11 @@ pub fn lines(rows: &[Row], page: usize) -> Vec<Line<'_>> {
         let count = pieces.len();
         for (at, piece) in pieces.into_iter().enumerate() {
             let right = std::mem::replace(&mut start, "\\quad ".into()) + &piece;
-            lines.push(Line { left: std::mem::take(&mut left), right, status: (at + 1 == count).then_some(&row.status) });
+            lines.push(Line {
+                left: std::mem::take(&mut left),
+                right,
+                status: (at + 1 == count).then_some(&row.status),
+            });
         }
     }
     lines

@@ -45,7 +45,12 @@ fn blocks(listing: &Listing, comment: &str, margin: &str, reason: &dyn Fn(&Statu
 }
 
 /// A paragraph in lines that each start with `margin`. No line breaks inside mathematics.
-pub fn wrapped(phrases: &[Phrase], margin: &str, words: impl Fn(&str) -> String, mathematics: impl Fn(&Tree) -> String) -> String {
+pub fn wrapped(
+    phrases: &[Phrase],
+    margin: &str,
+    words: impl Fn(&str) -> String,
+    mathematics: impl Fn(&Tree) -> String,
+) -> String {
     let mut pieces = vec![String::new()];
     for phrase in phrases {
         let (text, may_break) = match phrase {
@@ -61,7 +66,12 @@ pub fn wrapped(phrases: &[Phrase], margin: &str, words: impl Fn(&str) -> String,
     }
     let arena = Arena::<()>::new();
     let paragraph = arena.intersperse(pieces.iter().map(|piece| arena.text(piece)), arena.softline());
-    paragraph.pretty(WIDTH - margin.len()).to_string().lines().map(|line| format!("{margin}{}\n", line.trim_end())).collect()
+    paragraph
+        .pretty(WIDTH - margin.len())
+        .to_string()
+        .lines()
+        .map(|line| format!("{margin}{}\n", line.trim_end()))
+        .collect()
 }
 
 fn unicode(tree: &Tree, width: usize) -> String {
@@ -125,7 +135,9 @@ fn with_exact_names(listing: &Listing) -> Listing {
             let count = if let Declaration::Let(_) = declaration { 1 } else { usize::MAX };
             let names_nothing = matches!(declaration, Declaration::Assume(_) | Declaration::Invertible(_));
             for name in declaration.trees_mut().into_iter().take(if names_nothing { 0 } else { count }) {
-                name.each(&mut |part| declared.extend(if let Form::Word(word) = &part.form { Some(word.clone()) } else { None }));
+                name.each(&mut |part| {
+                    declared.extend(if let Form::Word(word) = &part.form { Some(word.clone()) } else { None })
+                });
             }
         }
     }

@@ -152,7 +152,10 @@ impl Declaration {
     /// Whether every side in it could be parsed.
     pub fn is_readable(&self) -> bool {
         let (Declaration::Let(formula) | Declaration::Assume(formula)) = self else { return true };
-        formula.chains.iter().all(|chain| chain.first.iter().chain(chain.links.iter().map(|link| &link.side)).all(Result::is_ok))
+        formula
+            .chains
+            .iter()
+            .all(|chain| chain.first.iter().chain(chain.links.iter().map(|link| &link.side)).all(Result::is_ok))
     }
 
     /// Its names, sizes and sides, in order.
@@ -163,9 +166,10 @@ impl Declaration {
                 .flatten()
                 .collect(),
             Declaration::Invertible(matrix) => vec![matrix],
-            Declaration::Integer(names) | Declaration::Function(names) | Declaration::Random(names) | Declaration::Independent(names) => {
-                names.iter_mut().collect()
-            }
+            Declaration::Integer(names)
+            | Declaration::Function(names)
+            | Declaration::Random(names)
+            | Declaration::Independent(names) => names.iter_mut().collect(),
             Declaration::Shaped { names, rows, columns } => names.iter_mut().chain([rows]).chain(columns).collect(),
         }
     }

@@ -9,8 +9,8 @@ mod write;
 
 pub use formula::{By, Chain, Connective, Content, Declaration, Formula, Line, Link, Note, Side, SyntaxError};
 pub use print::{declaration_text, escape_latex, print, sign_text, typeset, typeset_width};
-pub use symbols::{name_of as command_for};
 pub use read::{is_function, parse_declaration, parse_derivation, parse_expression, parse_formula};
+pub use symbols::name_of as command_for;
 pub use tree::{Big, Bracket, Comparison, Derivative, Form, Joined, Plus, Scripts, Separator, Times, Tree};
 pub use write::{write, write_relation, write_statement};
 

@@ -21,7 +21,9 @@ pub fn print(tree: &Tree, notation: Notation, width: usize) -> String {
 pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
     let ruler = Ruler { width: measure::points, indent: 0 };
     let rows = Printer::new(Notation::Latex, Some(width)).finish(tree).broken(width, &ruler);
-    let row = |row: &str| row.strip_prefix(UNSEEN_TIMES).map_or_else(|| row.into(), |rest| format!("\\cdot {}", rest.trim_start()));
+    let row = |row: &str| {
+        row.strip_prefix(UNSEEN_TIMES).map_or_else(|| row.into(), |rest| format!("\\cdot {}", rest.trim_start()))
+    };
     rows.lines().map(|text| row(text).replace(UNSEEN_TIMES, "")).collect()
 }
 
@@ -223,7 +225,11 @@ impl Printer {
                     Some(symbol @ ('·' | '/')) if !printer.is_latex() => printer.symbol(symbol),
                     Some(symbol) => printer.spaced(symbol),
                     None if printer.is_latex() => {
-                        printer.put(if is_implied && printer.page.is_some() && !printer.unbroken { UNSEEN_TIMES } else { "" });
+                        printer.put(if is_implied && printer.page.is_some() && !printer.unbroken {
+                            UNSEEN_TIMES
+                        } else {
+                            ""
+                        });
                         printer.latex_gap(left, &factor.tree);
                     }
                     None => printer.plain_gap(left, &factor.tree),

@@ -171,7 +171,7 @@ fn is_only_index(variable: &Symbol, body: &Term) -> bool {
         let indices = match &**term {
             Node::Name(_, indices) => &indices[..],
             Node::Big(..) | Node::Delta(..) | Node::Entry(..) => return *has_other = true,
-            
+
             _ => return each_written(term, &mut |part| survey(variable, part, has_own, has_other)),
         };
         for index in indices.iter().filter(|index| index.as_number().is_none()) {
