@@ -97,7 +97,7 @@ pub fn rows(chains: &[Chain], status: impl Fn(&Link) -> Status) -> Option<Vec<Ro
 /// Writes `tree` anew from its meaning, so that `/` becomes a fraction. What has no sure meaning stays as it is.
 fn restyle(tree: &mut Tree, scope: &Scope, log: &str) {
     if let Some(reading) = scope.read(tree).ok().filter(|reading| reading.guess.is_none()) {
-        *tree = write(&reading.term);
+        *tree = write(&reading.folded);
         rename_log(tree, log);
     }
 }

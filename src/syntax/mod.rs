@@ -4,6 +4,8 @@ mod formula;
 mod print;
 mod read;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod write;
 

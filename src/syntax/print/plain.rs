@@ -133,6 +133,7 @@ impl Printer {
         self.put(&match (small.filter(|_| self.is_unicode() && is_legible && is_apart), &script.form) {
             (Some(small), _) => small,
             (_, Form::Number(_) | Form::Letter(_) | Form::Mark(_)) => format!("{sign}{text}"),
+            (_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
             (_, Form::Bracket(Bracket::Round, _)) => format!("{sign}{{{text}}}"),
             _ => format!("{sign}({text})"),
         });
@@ -156,8 +157,7 @@ impl Printer {
             _ => !matches!(factor.by, Times::Beside | Times::Dot),
         };
         self.bracketed_if(is_loose(top) || above.iter().enumerate().any(reaches), top);
-        let is_call =
-            matches!(below, [name, arguments] if matches!(name.tree.form, Form::Word(_)) && is_arguments(arguments));
+        let is_call = matches!(below, [name, arguments] if matches!(name.tree.form, Form::Word(_) | Form::Letter('Γ')) && is_arguments(arguments));
         self.part(|printer| {
             if is_lone_sum || above.iter().any(|factor| is_sum(&factor.tree)) {
                 printer.spaced('/')

@@ -2,16 +2,18 @@
 //!
 //! A bracket without a partner is left for the grammar to report, so that it costs only its own side.
 
+use super::blanked::Blanked;
 use super::token::{Environment, Kind, Layout, Token};
-use crate::syntax::{Bracket, Connective, MAX_NESTING, Separator, Times};
+use crate::syntax::{Bracket, Connective, MAX_NESTING, Plus, Separator, Times};
 
-/// Sets the `reach` of each opening token, and blanks those that are only layout.
-pub fn pair(tokens: &mut [Token]) {
-    let mut pairing = Pairing { tokens, open: Vec::new(), wanted: 0, before: Kind::NOTHING, broken: 0 };
+/// Sets the `reach` of each opening token, and blanks those that are only layout. `before` is what they follow.
+pub fn pair<'a>(tokens: &mut [Token<'a>], before: Kind<'a>) -> Blanked {
+    let mut pairing = Pairing { tokens, open: Vec::new(), wanted: 0, before, broken: 0, blanked: Blanked::default() };
     for at in 0..pairing.tokens.len() {
         pairing.step(at);
     }
     pairing.abandon(0);
+    pairing.blanked
 }
 
 /// A bracket that is still open.
@@ -51,6 +53,7 @@ struct Pairing<'t, 'a> {
     before: Kind<'a>,
     /// How many `\right.` await their `\left.` on the next row.
     broken: usize,
+    blanked: Blanked,
 }
 
 impl<'a> Pairing<'_, 'a> {
@@ -86,6 +89,10 @@ impl<'a> Pairing<'_, 'a> {
             Kind::Close(bracket) => self.close_bracket(at, bracket),
             Kind::EndGroup => self.close_group(at),
             Kind::End => self.end(at),
+            // ∪ᵢ for ⋃ᵢ.
+            Kind::Plus(Plus::Other(symbol)) if self.kind(at + 1) == Kind::Sub && !is_argument => {
+                self.set(at, Kind::Big(Err(symbol)));
+            }
             _ => self.note(kind, is_argument),
         }
         self.wanted = self.wanted.max(kind.arguments());
@@ -221,10 +228,7 @@ impl<'a> Pairing<'_, 'a> {
         let opened = self.top().and_then(|(kind, _)| if let Kind::Open(opened) = kind { Some(opened) } else { None });
         match (opened, bracket) {
             (Some(Bracket::Curly), Bracket::Invisible) if self.before == Kind::End => self.close(at),
-            (Some(Bracket::Invisible), Bracket::Bars | Bracket::Square) if has_limits => {
-                self.set(at, Kind::Evaluated);
-                self.close(at);
-            }
+            (Some(Bracket::Invisible), Bracket::Bars | Bracket::Square) if has_limits => self.close(at),
             (Some(Bracket::Invisible), _) => {
                 self.dissolve(at);
                 self.set(at, separator(bracket).unwrap_or(Kind::NOTHING));
@@ -248,7 +252,13 @@ impl<'a> Pairing<'_, 'a> {
         let adds_terms = frame.before.ends_operand() && matches!(self.kind(frame.at + 1), Kind::Plus(_));
         let binds = self.kind(at + 1).is_script() || frame.before == Kind::Times(Times::Slash);
         let matters = !is_empty && !frame.has_relation && (binds || (frame.has_sum && !adds_terms));
-        if frame.role == Role::Argument || frame.has_over || matters { self.close(at) } else { self.dissolve(at) }
+        if frame.role == Role::Argument || frame.has_over || matters {
+            return self.close(at);
+        }
+        if !frame.has_relation {
+            self.blanked.add(&self.tokens[frame.at..=at]);
+        }
+        self.dissolve(at);
     }
 
     fn begin(&mut self, at: usize, environment: Environment) {

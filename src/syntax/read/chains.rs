@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::blanked::Blanked;
 use super::token::{Kind, Layout, Token};
 use super::vocabulary::connective;
 use super::{brackets, parse_side};
@@ -14,11 +15,12 @@ use crate::syntax::{
 };
 
 pub fn formula(text: &str, tokens: &mut [Token], dialect: Dialect) -> Formula {
-    brackets::pair(tokens);
+    let blanked = brackets::pair(tokens, Kind::NOTHING);
     let (items, labels) = outline(tokens);
     let mut cutter = Cutter {
         text,
         tokens,
+        blanked,
         dialect,
         chains: Vec::new(),
         current: 0,
@@ -104,6 +106,7 @@ struct Gap<'a> {
 struct Cutter<'t, 'a> {
     text: &'a str,
     tokens: &'t [Token<'a>],
+    blanked: Blanked,
     dialect: Dialect,
     chains: Vec<Chain>,
     /// The chain that is being read.
@@ -351,7 +354,7 @@ impl<'a> Cutter<'_, 'a> {
 
     fn take_side(&mut self) -> Option<Side> {
         let tokens = &self.tokens[self.side.take()?];
-        Some(parse_side(self.text, tokens, tokens[0].start, self.dialect))
+        Some(parse_side(self.text, tokens, tokens[0].start, self.dialect).map(|tree| self.blanked.cover(tree)))
     }
 
     fn finish_side(&mut self) {

@@ -153,7 +153,7 @@ fn declaration(text: &str, keyword: &str, tokens: &mut [Token], span: Span) -> R
     match (keyword, invertible) {
         ("let", _) => return formula(Declaration::Let, "a definition, such as `let f(t) = t²`"),
         ("assume", None) => return formula(Declaration::Assume, "a relation, such as `assume σ > 0`"),
-        _ => brackets::pair(tokens),
+        _ => _ = brackets::pair(tokens, Kind::NOTHING),
     }
     let side =
         |tokens: &[Token]| parse_side(text, tokens, tokens.first().map_or(span.end, |t| t.start), Dialect::Mixed);

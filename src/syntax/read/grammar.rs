@@ -193,11 +193,15 @@ fn factor(input: Input) -> Parsed {
             input.tree(rest, Form::Big(Big { operator, lower, upper }.into()))
         }
         Kind::Capital(letter, operator) => capital(input, letter, operator),
-        Kind::Evaluated => match limits(input.advance())? {
-            (rest, (Some(lower), upper)) => input.tree(rest, Form::Evaluated(lower.into(), upper.map(Box::new))),
-            (rest, _) => rest.expected("a lower limit"),
-        },
+        Kind::Evaluated => evaluated(input),
         _ => atom(input).and_then(|(rest, base)| scripts(rest, base)),
+    }
+}
+
+fn evaluated(input: Input) -> Parsed {
+    match limits(input.advance())? {
+        (rest, (Some(lower), upper)) => input.tree(rest, Form::Evaluated(lower.into(), upper.map(Box::new))),
+        (rest, _) => rest.expected("a lower limit"),
     }
 }
 
@@ -399,8 +403,8 @@ fn bracketed(input: Input, bracket: Bracket) -> Parsed {
     let (rest, inner) = inside(input.advance())?;
     let form = match (bracket, rest.peek(0), inner.form) {
         (Bracket::Curly, Kind::Close(Bracket::Invisible), Form::Matrix(rows)) => cases(rows),
-        (Bracket::Invisible, Kind::Evaluated, form) => {
-            let (rest, bar) = factor(rest)?;
+        (Bracket::Invisible, Kind::Close(_), form) => {
+            let (rest, bar) = evaluated(rest)?;
             let mut factors = match form {
                 Form::Product(factors) => factors,
                 form => vec![Joined::new(Times::Beside, unseen(Tree { span: inner.span, form }))],

@@ -1,5 +1,6 @@
 //! Text to trees: `lexer` makes tokens, `brackets` pairs them, `chains` cuts them into sides, and `grammar` reads each.
 
+mod blanked;
 mod brackets;
 mod chains;
 mod derivation;
@@ -7,6 +8,8 @@ mod derivative;
 mod grammar;
 mod input;
 mod lexer;
+#[cfg(test)]
+mod tests;
 mod token;
 mod vocabulary;
 
@@ -15,7 +18,7 @@ pub use vocabulary::is_function;
 
 use self::input::Input;
 use self::token::{Kind, Layout, Token};
-use super::{Dialect, Formula, Side};
+use super::{Comparison, Dialect, Formula, Side};
 use crate::term::Operator;
 
 /// Reads a display or inline mathematics, with any `align`, `split` or the like inside it. Spans are bytes of `text`.
@@ -26,8 +29,8 @@ pub fn parse_formula(text: &str, dialect: Dialect) -> Formula {
 /// Reads one expression, relation or list.
 pub fn parse_expression(text: &str, dialect: Dialect) -> Side {
     let mut tokens = tokens(text, dialect);
-    brackets::pair(&mut tokens);
-    parse_side(text, &tokens, 0, dialect)
+    let blanked = brackets::pair(&mut tokens, Kind::Compare(Comparison::EQUAL));
+    parse_side(text, &tokens, 0, dialect).map(|tree| blanked.cover(tree))
 }
 
 fn tokens(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
