@@ -109,12 +109,8 @@ impl Question<'_> {
     ) -> Option<&'a Demand> {
         let zeros = [zeros, &unsure_rows(premises)?].concat();
         let fails = |demand: &Demand, place: usize, row: &Row| match row.holds() {
-            Some(_) => row.refutes() && self.are_zero(point, &zeros, log),
-            None => {
-                row.necessary
-                    && !row.admits_zero()
-                    && self.are_zero(point, &[&zeros[..], &[(demand, place)]].concat(), log)
-            }
+            Some(_) => row.fails() && self.are_zero(point, &zeros, log),
+            None => !row.admits_zero() && self.are_zero(point, &[&zeros[..], &[(demand, place)]].concat(), log),
         };
         let mut conclusions = conclusions.iter();
         conclusions
@@ -152,7 +148,7 @@ impl Question<'_> {
         defined(self.claimed(&mut evaluator))?;
         self.audit_with(&mut evaluator)?;
         let guesses = std::mem::take(&mut evaluator.guesses);
-        evaluator.each_pair_of_sides(&Demand::new(found.failing.clone()), |_, lhs, rhs| {
+        evaluator.each_pair_of_sides(&Demand::new(found.failing.clone()), |lhs, rhs| {
             sides.push((lhs, rhs));
             Ok(())
         })?;

@@ -33,8 +33,6 @@ impl Demand {
 pub struct Row {
     pub gap: Real,
     pub sign: Sign,
-    /// Whether the relation fails if this row does. An order between matrices has rows that only suffice.
-    pub necessary: bool,
 }
 
 impl Row {
@@ -43,8 +41,8 @@ impl Row {
         self.gap.sign().map(|order| admits(self.sign, order))
     }
 
-    pub fn refutes(&self) -> bool {
-        self.necessary && self.holds() == Some(false)
+    pub fn fails(&self) -> bool {
+        self.holds() == Some(false)
     }
 
     /// Whether it would hold with a gap of exactly zero.
@@ -84,12 +82,12 @@ impl Evaluator<'_> {
     pub(super) fn each_pair_of_sides(
         &mut self,
         demand: &Demand,
-        mut visit: impl FnMut(&mut Self, Value, Value) -> Result<(), NoValue>,
+        mut visit: impl FnMut(Value, Value) -> Result<(), NoValue>,
     ) -> Result<(), NoValue> {
         self.under_all(&demand.bindings, &mut |this| {
             this.each_outcome(|this| {
                 let (lhs, rhs) = (this.value(&demand.relation.lhs)?, this.value(&demand.relation.rhs)?);
-                visit(this, lhs, rhs)
+                visit(lhs, rhs)
             })
         })
     }
@@ -97,31 +95,21 @@ impl Evaluator<'_> {
     pub(super) fn rows(&mut self, demand: &Demand) -> Result<Rows, Trouble> {
         let mut rows = Rows::new();
         let sign = demand.relation.sign;
-        match self.each_pair_of_sides(demand, |this, lhs, rhs| this.compare(&lhs.minus(&rhs)?, sign, &mut rows)) {
+        let compared = self.each_pair_of_sides(demand, |lhs, rhs| {
+            let gap = lhs.minus(&rhs)?;
+            match (&gap, sign) {
+                (Value::Number(_), _) | (_, Sign::Equal) => {
+                    rows.extend(gap.entries().iter().map(|entry| Row { gap: entry.real().clone(), sign }));
+                }
+                (_, Sign::Unequal) => rows.push(Row { gap: gap.sum_of_squares().real().clone(), sign }),
+                // Texts order matrices in several ways.
+                _ => return Err(NoValue::Opaque),
+            }
+            Ok(())
+        });
+        match compared {
             Ok(()) => Ok(rows),
             Err(why) => Err(Trouble { why, lack: self.lack.take() }),
         }
-    }
-
-    fn compare(&mut self, gap: &Value, sign: Sign, rows: &mut Rows) -> Result<(), NoValue> {
-        let row = |gap: &Real, sign, necessary| Row { gap: gap.clone(), sign, necessary };
-        let entries = |value: &Value, sign, necessary| -> Rows {
-            value.entries().iter().map(|entry| row(entry.real(), sign, necessary)).collect()
-        };
-        match (gap, sign) {
-            (Value::Number(_), _) | (_, Sign::Equal) => rows.extend(entries(gap, sign, true)),
-            (_, Sign::Unequal) => rows.push(row(gap.sum_of_squares().real(), sign, true)),
-            _ if gap.order().is_err() || gap.is_zero() => rows.extend(entries(gap, sign, false)),
-            // A square matrix is above zero if it is symmetric and its leading minors are positive.
-            _ => {
-                let upright = if matches!(sign, Sign::Less | Sign::AtMost) { gap.map(|x| -x) } else { gap.clone() };
-                rows.extend(entries(&gap.minus(&gap.transposed())?, Sign::Equal, false));
-                for size in 1..=gap.order()? {
-                    let corner = Value::build((size, size), |row, column| upright.at(row, column).clone());
-                    rows.push(row(self.determinant_and_adjugate(&corner)?.0.real(), Sign::Greater, false));
-                }
-            }
-        }
-        Ok(())
     }
 }

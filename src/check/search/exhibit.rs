@@ -228,6 +228,10 @@ impl Writer<'_> {
         let random: Vec<&Vec<Cell>> = self.groups.iter().filter(varies).collect();
         let Chance { odds, .. } = self.point.chance;
         let chances: Vec<_> = (0..odds.len()).map(|face| self.point.chance.probability(face).to_string()).collect();
+        let chances = match &chances[..] {
+            [first, rest @ ..] if rest.iter().all(|chance| chance == first) => format!("{first} each"),
+            _ => chances.join(" and "),
+        };
         let mut throws: Vec<(_, Vec<String>)> = Vec::new();
         for cell in random.iter().flat_map(|cells| cells.iter()) {
             for die in self.point.chance.dice_of(&cell.symbol) {
@@ -249,7 +253,7 @@ impl Writer<'_> {
                 format!(", in independent draws for {}", draws.join(" and "))
             }
         };
-        Some(("chances".into(), Written::Text(chances.join(" and ") + &manner)))
+        Some(("chances".into(), Written::Text(chances + &manner)))
     }
 }
 

@@ -31,6 +31,21 @@ const GRID: [(i64, i64); 21] = [
     (100_000, 1),
 ];
 
+/// How far from a root an inequality is tried, as fractions. The last few are for narrow intervals.
+const OFFSETS: [(i64, i64); 11] = [
+    (1, 1),
+    (-1, 1),
+    (1, 2),
+    (-1, 2),
+    (0, 1),
+    (1, 10),
+    (-1, 10),
+    (1, 1000),
+    (-1, 1000),
+    (1, 1_000_000_000),
+    (-1, 1_000_000_000),
+];
+
 /// How many lines are tried for each name.
 const LINES: usize = 6;
 
@@ -208,7 +223,7 @@ impl Mover<'_> {
         if self.is_equation(target) {
             return roots.iter().any(|root| self.try_at(target, line, root));
         }
-        let mut offsets = [(1, 1), (-1, 1), (1, 2), (-1, 2), (0, 1), (1, 100), (-1, 100), (1, 1 << 30), (-1, 1 << 30)];
+        let mut offsets = OFFSETS;
         if self.roving {
             shuffle(&mut self.rng, &mut offsets[..7]);
         }

@@ -10,6 +10,8 @@ mod plan;
 mod settle;
 mod shrink;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -127,9 +129,9 @@ impl<'a> Search<'a> {
     pub fn survives(&mut self, edited: &Claim) -> bool {
         self.find_ordinary();
         let breaks = |point: &Point, premises: &[Relation], conclusions: &[Relation]| {
-            let any_row = |relation, test: fn(&Row) -> bool| Some(self.rows_at(point, relation)?.iter().any(test));
-            conclusions.iter().any(|relation| any_row(relation, Row::refutes) == Some(true))
-                && premises.iter().all(|relation| any_row(relation, |row| row.holds() == Some(false)) == Some(false))
+            let fails = |relation| Some(self.rows_at(point, relation)?.iter().any(Row::fails));
+            conclusions.iter().any(|relation| fails(relation) == Some(true))
+                && premises.iter().all(|relation| fails(relation) == Some(false))
         };
         !self.ordinary.iter().flatten().chain(&self.found).any(|point| match edited {
             Claim::Holds(relation) => breaks(point, &[], std::slice::from_ref(relation)),
@@ -144,7 +146,7 @@ impl<'a> Search<'a> {
         self.find_ordinary();
         let equation = Relation { sign: Sign::Equal, ..edited.relations().last()?.clone() };
         let rows = self.rows_at(self.ordinary.as_ref()?.as_ref()?, &equation)?;
-        let gaps = rows.iter().map(|row| if row.holds() == Some(false) { row.gap.to_f64() } else { 0.0 });
+        let gaps = rows.iter().map(|row| if row.fails() { row.gap.to_f64() } else { 0.0 });
         Some(gaps.zip(1..).map(|(gap, place)| gap * f64::from(place).sqrt()).sum())
     }
 
@@ -259,13 +261,5 @@ fn demands(system: &[Relation]) -> Vec<Demand> {
 }
 
 fn denied(relation: &Relation) -> Relation {
-    let sign = match relation.sign {
-        Sign::Equal => Sign::Unequal,
-        Sign::Unequal => Sign::Equal,
-        Sign::Less => Sign::AtLeast,
-        Sign::AtMost => Sign::Greater,
-        Sign::Greater => Sign::AtMost,
-        Sign::AtLeast => Sign::Less,
-    };
-    Relation { sign, ..relation.clone() }
+    Relation { sign: relation.sign.opposite(), ..relation.clone() }
 }

@@ -114,6 +114,11 @@ impl Plan {
         }
     }
 
+    /// With dice that are fair coins.
+    pub fn fairly(self) -> Self {
+        Plan { odds: 0, ..self }
+    }
+
     pub fn finely(self) -> Self {
         Plan { precision: Precision::Fine, ..self }
     }

@@ -18,6 +18,9 @@ const SMALL_SIZES: i64 = 8;
 /// How many fresh points are tried at a smaller size.
 const FRESH_PLANS: u64 = 5;
 
+/// In how many ways the equations are mended after one value is changed.
+const MENDINGS: u64 = 4;
+
 impl Search<'_> {
     pub(super) fn shrink(&self, found: Counterexample) -> Counterexample {
         self.allow(SHRINK_WORK);
@@ -25,6 +28,7 @@ impl Search<'_> {
         while let Some(smaller) = self.smaller(&best) {
             best = smaller;
         }
+        best = self.tidier(&best).unwrap_or(best);
         self.allow(SHRINK_WORK);
         for _ in 0..2 {
             best = self.plainer(best);
@@ -50,9 +54,8 @@ impl Search<'_> {
         let total = |sizes: &[(Cell, i64)]| sizes.iter().map(|(_, size)| size.abs()).sum::<i64>();
         let largest = sizes.iter().map(|&(_, size)| size).max()?;
         // Sizes that must be equal can only fall together.
-        let capped = (1..largest.min(SMALL_SIZES)).map(|cap| (None, cap));
-        let single =
-            sizes.iter().flat_map(|(cell, size)| (1..(*size).min(SMALL_SIZES)).map(move |cap| (Some(cell), cap)));
+        let capped = below(largest).map(|cap| (None, cap));
+        let single = sizes.iter().flat_map(|(cell, size)| below(*size).map(move |cap| (Some(cell), cap)));
         capped.chain(single.filter(|_| sizes.len() > 1)).find_map(|(only, cap)| {
             let is_capped = |cell: &Cell| only.is_none_or(|only| only == cell);
             let lowered =
@@ -68,6 +71,18 @@ impl Search<'_> {
                 is_like(smaller, found) && !new.is_empty() && total(&new) < total(&sizes)
             })
         })
+    }
+
+    /// A counterexample of the same sizes with rational values and fair coins, unless `found` is one.
+    fn tidier(&self, found: &Counterexample) -> Option<Counterexample> {
+        let is_tidy = |point: &Point| point.chance.odds == [1, 1] && point.cells.values().all(Real::is_exact);
+        if is_tidy(found.point()) {
+            return None;
+        }
+        let sizes = self.sizes(found);
+        let pinned: Vec<Cell> = sizes.iter().map(|(cell, _)| cell.clone()).collect();
+        let tries = (0..FRESH_PLANS).map(|number| self.try_plan(Plan::nth(number).fairly(), &sizes, &pinned));
+        tries.flatten().flatten().find(|tidier| is_like(tidier, found) && is_tidy(tidier.point()))
     }
 
     /// Gives each cell in turn the plainest value that it can have.
@@ -87,10 +102,11 @@ impl Search<'_> {
             let plainer = plain_values(&current, role).find_map(|value| {
                 let mut point = best.point().clone();
                 point.set(&cell, value);
-                let direct = self.question.examine(&point).ok().flatten();
-                let mended = || self.question.examine(&self.settle(point, 0, &premises, &pinned).ok()?).ok()?;
-                let found = direct.or_else(|| is_tied.then(mended)?)?;
-                (is_like(&found, &best) && clutter(found.point()) < clutter(best.point())).then_some(found)
+                let mended = |seed| self.settle(point.clone(), seed, &premises, &pinned).ok();
+                let points =
+                    std::iter::once(point.clone()).chain((0..if is_tied { MENDINGS } else { 0 }).map_while(mended));
+                let mut found = points.filter_map(|point| self.question.examine(&point).ok()?);
+                found.find(|found| is_like(found, &best) && clutter(found.point()) < clutter(best.point()))
             });
             match plainer {
                 Some(found) => best = found,
@@ -115,6 +131,10 @@ impl Search<'_> {
     }
 }
 
+fn below(size: i64) -> impl Iterator<Item = i64> {
+    (1..size.min(SMALL_SIZES)).chain((size > SMALL_SIZES).then_some(size - 1))
+}
+
 /// What was said of one counterexample must stay true of a smaller one.
 fn is_like(a: &Counterexample, b: &Counterexample) -> bool {
     a.is_converse() == b.is_converse()
@@ -126,10 +146,10 @@ fn plain_values(current: &Real, role: Role) -> impl Iterator<Item = Real> {
     let values = PLAIN
         .into_iter()
         .filter(move |&(above, below)| (role == Role::Real || below == 1) && (!is_inside || above >= 1));
-    let rounded = Real::from(current.to_f64().round() as i64);
+    let rounded = [10, -10, 100, -100, 1000, -1000, current.to_f64().round() as i64].map(Real::from);
     values
         .map(|(above, below)| Real::fraction(above, below))
-        .chain([rounded])
+        .chain(rounded.into_iter().filter(move |_| role <= Role::Integer))
         .filter(move |value| clutter(value) < limit)
 }
 

@@ -393,7 +393,7 @@ impl<'a> Evaluator<'a> {
         product.finish()
     }
 
-    pub fn determinant_and_adjugate(&mut self, matrix: &Value) -> Result<(Dual, Value), NoValue> {
+    fn determinant_and_adjugate(&mut self, matrix: &Value) -> Result<(Dual, Value), NoValue> {
         self.budget.spend(matrix.cost() * matrix.entries().len() as u64)?;
         matrix.determinant_and_adjugate()
     }
