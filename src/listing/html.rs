@@ -5,7 +5,6 @@ use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 use super::prose::{Part, parts};
 use super::table::{Line, latex, lines};
 use super::{Listing, Phrase};
-use crate::syntax::Tree;
 
 /// The width of a display without its laws, in points at 10 pt.
 const PAGE: usize = 320;
@@ -53,7 +52,7 @@ pub fn html(listing: &Listing, standalone: bool) -> String {
     )
 }
 
-fn phrase(phrase: &Phrase) -> String {
+pub fn phrase(phrase: &Phrase) -> String {
     match phrase {
         Phrase::Text(text) => escape(text),
         Phrase::Math(tree) => convert(&latex(tree)),
@@ -68,12 +67,7 @@ fn line(line: &Line) -> String {
     format!("<tr><td>{}</td><td>{}</td><td class=\"{class}\">{reason}</td></tr>\n", cell(&line.left), cell(&line.right))
 }
 
-/// `tree` as a `<math>` element, at the size of a display.
-pub fn mathml(tree: &Tree) -> String {
-    convert(&format!("\\displaystyle {}", latex(tree)))
-}
-
-fn convert(latex: &str) -> String {
+pub fn convert(latex: &str) -> String {
     let storage = Storage::new();
     let mut mathml = String::new();
     // The converter's error messages quote their source unescaped, so they are never shown.
@@ -86,6 +80,6 @@ fn convert(latex: &str) -> String {
     }
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

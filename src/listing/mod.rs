@@ -5,10 +5,11 @@ mod latex;
 mod markdown;
 mod prose;
 mod render;
+mod screen;
 mod table;
 mod text;
 
-pub use html::mathml;
+pub use screen::{ScreenKind, ScreenLine, screen};
 
 use crate::laws::Law;
 use crate::syntax::{Comparison, Connective, Declaration, Form, Joined, Tree};

@@ -42,7 +42,7 @@ fn declare(declaration: &Declaration, parts: &mut Vec<Part>) {
 }
 
 /// A declaration in words, and the display that ends them if it is long.
-fn sentence(declaration: &Declaration) -> (Vec<Phrase>, Option<Vec<Row>>) {
+pub fn sentence(declaration: &Declaration) -> (Vec<Phrase>, Option<Vec<Row>>) {
     let named = |names: &[Tree], one: &str, many: &str| {
         let mut phrases = vec![words("Let ")];
         for (at, name) in names.iter().enumerate() {

@@ -5,21 +5,15 @@ use rustc_hash::FxHashMap;
 use super::{Block, Listing, Phrase, Row, Status};
 use crate::finding::{Findings, Verdict};
 use crate::scope::Scope;
-use crate::syntax::{Chain, Connective, Content, Declaration, Form, Line, Link, Tree, parse_derivation, write};
+use crate::syntax::{
+    Chain, Connective, Content, Declaration, Form, Formula, Line, Link, Tree, parse_derivation, write,
+};
 
 impl Listing {
     /// The listing of the derivation file `text`. A step is shown as proved only if `findings` say that it is.
     pub fn of_derivation(text: &str, findings: &Findings) -> Listing {
         let lines = parse_derivation(text);
-        let (mut declarations, mut formulas) = (Vec::new(), Vec::new());
-        for line in &lines {
-            match &line.content {
-                Content::Declaration(Ok(declaration)) => declarations.push(declaration),
-                Content::Steps(formula) => formulas.push(formula),
-                _ => {}
-            }
-        }
-        let mut scope = Scope::for_derivation(&declarations, &formulas);
+        let mut style = Style::of(text, &lines);
         let steps: FxHashMap<_, _> = findings.steps.iter().map(|step| (step.sign.start, step)).collect();
         let status = |link: &Link| match steps.get(&link.sign.start).map(|step| (step.verdict, &step.laws)) {
             Some((Verdict::Proved, laws)) => Status::Proved(laws.clone()),
@@ -27,7 +21,6 @@ impl Listing {
             Some((Verdict::Refuted, _)) => Status::Refuted,
             _ => Status::Undecided,
         };
-        let log = if text.contains("ln") && !text.contains("log") { "ln" } else { "log" };
         let mut listing = Listing::default();
         for paragraph in lines.chunk_by(|a, b| is_same_paragraph(text, a, b)) {
             let source = || Block::Unreadable(text[paragraph[0].span.clone()].replace('\r', ""));
@@ -41,12 +34,11 @@ impl Listing {
                 }
                 Content::Declaration(_) => source(),
                 Content::Steps(formula) => {
-                    scope.approach(formula);
+                    style.approach(formula);
                     rows(&formula.chains, status).map_or_else(source, Block::Steps)
                 }
             };
-            let is_restyled = !matches!(block, Block::Declaration(Declaration::Function(_)));
-            block.trees_mut().into_iter().filter(|_| is_restyled).for_each(|tree| restyle(tree, &scope, log));
+            style.apply(&mut block);
             listing.blocks.push(block);
         }
         listing
@@ -65,11 +57,11 @@ impl Listing {
     }
 }
 
-fn comment_text<'a>(text: &'a str, line: &Line) -> &'a str {
+pub fn comment_text<'a>(text: &'a str, line: &Line) -> &'a str {
     text[line.span.clone()].trim_start_matches('#').trim()
 }
 
-fn is_same_paragraph(text: &str, first: &Line, second: &Line) -> bool {
+pub fn is_same_paragraph(text: &str, first: &Line, second: &Line) -> bool {
     let is_prose = |line: &Line| line.content == Content::Comment && !comment_text(text, line).is_empty();
     let between = text.get(first.span.end..second.span.start).unwrap_or_default();
     is_prose(first) && is_prose(second) && between.trim().is_empty() && between.matches('\n').count() == 1
@@ -92,6 +84,38 @@ pub fn rows(chains: &[Chain], status: impl Fn(&Link) -> Status) -> Option<Vec<Ro
         rows.extend(start.map(|(connective, left)| Row { connective, left, right: None, status: Status::Given }));
     }
     Some(rows)
+}
+
+/// How one file's mathematics is set.
+pub struct Style {
+    scope: Scope,
+    /// The file's name for the logarithm.
+    log: &'static str,
+}
+
+impl Style {
+    pub fn of(text: &str, lines: &[Line]) -> Style {
+        let (mut declarations, mut formulas) = (Vec::new(), Vec::new());
+        for line in lines {
+            match &line.content {
+                Content::Declaration(Ok(declaration)) => declarations.push(declaration),
+                Content::Steps(formula) => formulas.push(formula),
+                _ => {}
+            }
+        }
+        let log = if text.contains("ln") && !text.contains("log") { "ln" } else { "log" };
+        Style { scope: Scope::for_derivation(&declarations, &formulas), log }
+    }
+
+    pub fn approach(&mut self, formula: &Formula) {
+        self.scope.approach(formula);
+    }
+
+    pub fn apply(&self, block: &mut Block) {
+        if !matches!(block, Block::Declaration(Declaration::Function(_))) {
+            block.trees_mut().into_iter().for_each(|tree| restyle(tree, &self.scope, self.log));
+        }
+    }
 }
 
 /// Writes `tree` anew from its meaning, so that `/` becomes a fraction. What has no sure meaning stays as it is.

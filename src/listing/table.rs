@@ -50,7 +50,7 @@ pub fn latex(tree: &Tree) -> String {
     print(tree, Notation::Latex, usize::MAX)
 }
 
-fn lead(row: &Row) -> String {
+pub fn lead(row: &Row) -> String {
     match row.lead() {
         Some(Lead::Arrow(arrow)) => format!("{} ", sign_text(arrow, Notation::Latex)),
         Some(Lead::Word(word)) => format!("\\text{{{word}}} \\quad "),

@@ -83,15 +83,19 @@ impl Summary {
         }
     }
 
-    /// `7 steps in 2 files: 5 proved, 2 given`, so that silence is never mistaken for proof.
-    pub fn line(&self, printer: &Printer) -> String {
+    /// `5 proved, 2 given`.
+    pub fn verdicts(&self) -> String {
         let counts = VERDICTS.iter().zip(self.steps).map(|((_, name), count)| (count, *name));
         let counts = counts.chain([(self.wrong_laws, "with the wrong laws")]).filter(|&(count, _)| count > 0);
-        let counts: Vec<String> = counts.map(|(count, name)| format!("{count} {name}")).collect();
+        counts.map(|(count, name)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// `7 steps in 2 files: 5 proved, 2 given`, so that silence is never mistaken for proof.
+    pub(super) fn line(&self, printer: &Printer) -> String {
         let files = plural(self.files, "file");
         let mut line = match self.steps.iter().sum() {
             0 => format!("no steps found in {files}"),
-            total => format!("{} in {files}: {}", plural(total, "step"), counts.join(", ")),
+            total => format!("{} in {files}: {}", plural(total, "step"), self.verdicts()),
         };
         if self.failed > 0 {
             line += &format!("; {} could not be checked in full", plural(self.failed, "file"));

@@ -1,1 +1,3 @@
 //! The tests of the whole product, in one binary so that it is linked once.
+
+mod check;
