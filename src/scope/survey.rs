@@ -77,6 +77,11 @@ impl Scope {
         for name in declarations.iter().flat_map(|declaration| declared_names(declaration)) {
             self.words.declare(name);
         }
+        for declaration in declarations {
+            if let Declaration::Integer(names) = declaration {
+                self.usage.sizes.extend(names.iter().filter_map(letter));
+            }
+        }
         let written = declarations.iter().flat_map(|declaration| trees(declaration));
         let written = written.chain(formulas.iter().flat_map(|formula| sides(formula)));
         let respelt: Vec<Cow<Tree>> = written.map(|tree| self.words.respell(tree)).collect();

@@ -37,7 +37,7 @@ pub struct Usage {
     indices: FxHashSet<char>,
     /// Letters that end a range from 1, or are the size of a matrix.
     pub counts: FxHashSet<char>,
-    /// Letters in the bounds of sums.
+    /// Letters that are particular integers: bounds of sums, sizes, and those declared so.
     pub sizes: FxHashSet<char>,
     pub families: FxHashMap<Spelling, SmallVec<[Family; 2]>>,
     /// Stems that take an index as a superscript.
@@ -152,7 +152,8 @@ impl Usage {
                 limits.for_each(|limit| whole_numbers(limit, integers));
             }
             big.upper.iter().for_each(|upper| whole_numbers(upper, integers));
-            self.sizes.extend(integers[known..].iter().filter_map(|name| letter(name)));
+            self.sizes
+                .extend(integers[known..].iter().filter_map(|name| letter(name)).filter(|size| !bound.contains(size)));
             self.note_range(part, false);
         });
         if bound.is_empty() && !bare_sum {

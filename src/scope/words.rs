@@ -201,6 +201,7 @@ impl Words {
         let is_word = |&length: &usize| {
             let applied = argument(row.get(length)).is_some() || matches!(&letters[..length], "log" | "ln");
             self.names.contains(&letters[..length])
+                || (length == letters.len() && is_unknown_function(&letters, row))
                 || (applied && Builtin::named(&letters[..length]).is_some() && is_unspaced(&row[..length]))
         };
         let length = (2..=letters.len()).rev().find(is_word)?;
@@ -242,4 +243,13 @@ impl Words {
 /// The known function with which `letters` end.
 fn builtin_in(letters: &str) -> Option<Builtin> {
     (0..letters.len().saturating_sub(1)).find_map(|start| Builtin::named(&letters[start..]))
+}
+
+/// erf(x): a word in lower case, before a bracket that no product would need.
+fn is_unknown_function(letters: &str, row: &[Factor]) -> bool {
+    letters.len() > 2
+        && letters.chars().all(|letter| letter.is_ascii_lowercase())
+        && argument(row.get(letters.len())).is_some_and(|(_, inside)| super::usage::is_plain_argument(inside))
+        && is_unspaced(&row[..letters.len()])
+        && builtin_in(letters).is_none()
 }

@@ -1,3 +1,7 @@
 //! The tests of the whole product, in one binary so that it is linked once.
 
 mod check;
+
+mod derivation_files;
+
+mod steps;

@@ -5,7 +5,9 @@ use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::check::misconception::misconception;
 use crate::check::repair::{self, Hand, Suspect, repair};
 use crate::check::search::Search;
-use crate::check::verdict::{Outcome, conditional, decide, follows_by, least_laws, record_doubt, record_proof};
+use crate::check::verdict::{
+    Outcome, conditional, decide, follows_by, least_facts, least_laws, record_doubt, record_proof,
+};
 use crate::finding::{Step, Verdict};
 use crate::laws::{Law, LawSet};
 use crate::model::Opaque;
@@ -114,6 +116,9 @@ impl Checker<'_> {
             ids => Outcome::Undecided(Unproved::Contradiction(ids)),
         };
         match outcome {
+            Outcome::Proved(proof) if self.laws => {
+                self.proved(task, &mut step, &claim, facts, &least_facts(&claim, facts, &proof))
+            }
             Outcome::Proved(proof) => self.proved(task, &mut step, &claim, facts, &proof),
             Outcome::Undecided(doubt) => {
                 record_doubt(&mut step, &doubt, Notation::Unicode);
@@ -128,6 +133,9 @@ impl Checker<'_> {
             Outcome::Refuted(counterexample) => {
                 step.verdict = Verdict::Refuted;
                 step.counterexample = Some(search.explain(&counterexample));
+                if counterexample.is_converse() {
+                    step.reason = Some("it doesn't go back: this holds where the line before doesn't".into());
+                }
                 step.misconception = misconception(&claim, facts);
                 let assumed = conditional(&claim, facts).map(|found| found.assumed).unwrap_or_default();
                 step.assume =
@@ -210,7 +218,7 @@ impl Checker<'_> {
             refuted: true,
         };
         let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written }) else { return };
-        let shapes = step.reason.take();
+        let shapes = step.reason.take().filter(|_| step.counterexample.is_none());
         mend.record(step, |span| self.text.get(span).unwrap_or_default());
         step.reason = shapes.or(step.reason.take());
         step.fault = Some(mend.fault);

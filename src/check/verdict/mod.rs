@@ -78,3 +78,17 @@ pub fn least_laws(claim: &Claim, facts: &[Fact], fired: LawSet) -> LawSet {
         if follows_by(claim, facts, fewer) { fewer } else { laws }
     })
 }
+
+/// `proof`, or one like it from fewer facts: they are dropped one at a time while no condition takes their place.
+pub fn least_facts(claim: &Claim, facts: &[Fact], proof: &Proof) -> Proof {
+    let mut used: Vec<Fact> = facts.iter().filter(|fact| proof.uses().contains(&fact.id)).cloned().collect();
+    let mut least = proof.clone();
+    for place in (0..used.len()).rev() {
+        let dropped = used.remove(place);
+        match prove(claim, &used, Settings::default()) {
+            Ok(fewer) if fewer.conditions().len() <= proof.conditions().len() => least = fewer,
+            _ => used.insert(place, dropped),
+        }
+    }
+    least
+}

@@ -1,0 +1,196 @@
+//! Derivation files: the examples in derivations/, what a verdict says, and bad input.
+
+use std::path::Path;
+
+use sumwise::document::{Format, Macros, Source};
+use sumwise::finding::Verdict::{Given, Proved, Refuted, Undecided, Unreadable};
+use sumwise::finding::{Findings, Step, Verdict};
+use sumwise::laws::Law;
+
+pub fn check(text: &str, laws: bool) -> Findings {
+    sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), laws)
+}
+
+fn verdicts(text: &str) -> Vec<Verdict> {
+    check(text, false).steps.iter().map(|step| step.verdict).collect()
+}
+
+fn last(text: &str) -> Step {
+    check(text, true).steps.pop().unwrap()
+}
+
+/// Each problem, with the text that it points at.
+fn problems(text: &str) -> Vec<(&str, String)> {
+    check(text, false).problems.into_iter().map(|problem| (&text[problem.span], problem.message)).collect()
+}
+
+/// Every step of `text` with its verdict, and all that the verdict says.
+fn account(text: &str) -> String {
+    let line_of = |byte: usize| text[..byte].matches('\n').count();
+    let findings = check(text, true);
+    assert_eq!(findings.problems, []);
+    let describe = |step: &Step| {
+        let source = text.lines().nth(line_of(step.sign.start)).unwrap();
+        let mut notes = vec![format!("{:?}", step.verdict).to_lowercase()];
+        let mut note = |word: &str, items: Vec<String>| {
+            notes.extend((!items.is_empty()).then(|| format!("{word} {}", items.join(", "))))
+        };
+        note("by", step.laws.iter().map(Law::to_string).collect());
+        note("from line", step.uses.iter().map(|(_, byte)| (line_of(*byte) + 1).to_string()).collect());
+        note("if", step.conditions.clone());
+        note("mended as", step.repair.iter().map(|repair| repair.side.clone()).collect());
+        assert_eq!(step.wrong_laws, None, "{source}");
+        let source = source.split("  by ").next().unwrap().trim();
+        format!("{:>2}  {source}\n    {} {}\n", line_of(step.sign.start) + 1, step.relation, notes.join("; "))
+    };
+    findings.steps.iter().map(describe).collect()
+}
+
+#[test]
+fn every_step_of_every_example_is_locked() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for entry in std::fs::read_dir(root.join("derivations")).unwrap() {
+        let path = entry.unwrap().path();
+        let (name, text) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
+        let is_right = verdicts(&text).iter().all(|verdict| matches!(verdict, Proved | Given));
+        assert_eq!(is_right, name != "mistake", "{name}");
+        insta::with_settings!({ snapshot_path => root.join("snapshots"), prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(format!("checked-{name}"), account(&text));
+        });
+    }
+}
+
+#[test]
+fn the_equation_before_the_first_arrow_is_a_premise() {
+    assert_eq!(verdicts("2x = 6\n  ⟺ x = 3\n  ⟹ x² = 9\n  ⟺ x = 3"), [Given, Proved, Proved, Refuted]);
+    assert_eq!(verdicts("d/dx x² = 2x = 0 ⟺ x = 0"), [Proved, Given, Proved]);
+    assert_eq!(verdicts("0 = d/dx x² = 2x ⟺ x = 0"), [Given, Proved, Proved]);
+}
+
+#[test]
+fn in_a_system_the_wrong_equation_is_refuted() {
+    let premise = "x + y = 3 and x − y = 1\n";
+    assert_eq!(verdicts(&format!("{premise} ⟺ x = 2 and y = 1")), [Given, Given, Proved, Proved]);
+    assert_eq!(verdicts(&format!("{premise} ⟺ x = 3 and y = 1")), [Given, Given, Refuted, Proved]);
+    assert_eq!(verdicts(&format!("{premise} ⟺ x = 2 and 2x = 4")), [Given, Given, Proved, Refuted]);
+}
+
+#[test]
+fn rows_can_be_pasted_from_latex() {
+    let rows = "S &:= \\sum_i (x_i - c)^2 \\\\\n&\\overset{(1)}{=} \\sum_i x_i^2 - 2 c \\sum_i x_i + n c^2 \\; .";
+    assert_eq!(verdicts(rows), [Given, Proved]);
+}
+
+#[test]
+fn a_name_can_be_defined_again() {
+    assert_eq!(verdicts("let S = 1\nS = 1\nlet S = 2\nS = 2\nS = 1"), [Given, Proved, Given, Proved, Refuted]);
+}
+
+#[test]
+fn a_kind_reaches_the_declarations_before_it() {
+    assert_eq!(last("let Y = 2X\nassume Var(X) = 1\nrandom X\nVar(Y) = 4").verdict, Proved);
+    assert_eq!(last("let C = AB\nmatrix A, B: n x n\nC = BA").verdict, Refuted);
+}
+
+#[test]
+fn a_proof_says_what_it_rests_on() {
+    let step = last("assume b > 0\nassume c > 0\nlet q = a/d\nq·d·√(c²) = a·c");
+    assert_eq!(step.uses, [(None, 13), (None, 26)]);
+    assert_eq!(step.conditions, ["d ≠ 0"]);
+}
+
+#[test]
+fn a_wrong_by_gives_the_laws_that_the_step_uses() {
+    let text = "Σ(aᵢ + bᵢ) = Σaᵢ + Σbᵢ  by sum-factor";
+    let step = last(text);
+    assert_eq!((step.verdict, step.laws), (Proved, vec![Law::SumSplit]));
+    assert_eq!(&text[step.wrong_laws.unwrap()], "by sum-factor");
+    assert_eq!(last("Σ(aᵢ + bᵢ) = Σaᵢ + Σbᵢ  by sum-split, expand").wrong_laws, None);
+    assert_eq!(last("a + a = 2a  by magic").reason.unwrap(), "there is no law called `magic`");
+}
+
+#[test]
+fn a_refuted_step_gets_the_assumption_that_would_mend_it() {
+    for (text, assumption) in [
+        ("√(σ²) = σ", "assume σ > 0"),
+        ("matrix A: n x n\nvector x: n\n∂/∂x xᵀAx = 2Ax", "assume Aᵀ = A"),
+        ("random X, Y\nE(XY) = E(X)·E(Y)", "independent X, Y"),
+        ("Σwᵢ(xᵢ + c) = Σwᵢxᵢ + c", "assume Σwᵢ = 1"),
+    ] {
+        let step = last(text);
+        assert_eq!((step.verdict, step.assume), (Refuted, vec![assumption.to_string()]));
+        let (declarations, claim) = text.rsplit_once('\n').unwrap_or(("", text));
+        assert_eq!(last(&format!("{declarations}\n{assumption}\n{claim}")).verdict, Proved);
+    }
+    assert_eq!(last("matrix A: n x n\nAᵀ = A").assume, [""; 0]);
+}
+
+#[test]
+fn a_shape_mismatch_names_both_shapes() {
+    let declarations = "matrix X: n x p\nvector y: n\n";
+    for (claim, reason) in [
+        ("Xy = 0", "n×p can't be multiplied by n×1"),
+        ("X + y = 0", "n×p can't be added to n×1"),
+        ("XᵀX = XXᵀ", "the left side is p×p and the right side is n×n"),
+        ("1/y = 0", "this is n×1, where a number is needed"),
+    ] {
+        let step = last(&format!("{declarations}{claim}"));
+        assert_eq!((step.verdict, step.reason.unwrap()), (Refuted, format!("the shapes don't fit: {reason}")));
+    }
+}
+
+#[test]
+fn a_syntax_error_costs_only_its_own_steps() {
+    let text = "a + = b\n(a + b)² = a² + 2ab + b²\nx = (1\nx = 2x";
+    assert_eq!(verdicts(text), [Unreadable, Proved, Unreadable, Refuted]);
+    assert!(check(text, false).steps[2].reason.as_ref().unwrap().contains("expected `)`"));
+}
+
+#[test]
+fn nothing_is_refuted_that_a_broken_declaration_may_bear_on() {
+    let text = "let S = (x +\nS = 2x\ny = 2y";
+    assert_eq!((verdicts(text), problems(text).len()), (vec![Undecided, Refuted], 1));
+}
+
+#[test]
+fn a_line_that_says_nothing_is_reported() {
+    assert_eq!(check("", false), Findings::default());
+    assert_eq!(problems("a + b"), [("a + b", "expected a relation sign, such as `=`, after this".into())]);
+    assert_eq!(problems("random X + Y"), [("X + Y", "expected a name".into())]);
+    assert_eq!(problems("vector y: 0"), [("0", "expected a size: a name, or a whole number from 1".into())]);
+    assert_eq!(problems("random Xᵢ\nindependent X₁, X₂")[0].0, "X₁");
+}
+
+#[test]
+fn contradictory_assumptions_are_reported_and_prove_nothing() {
+    for assumptions in ["assume x > 1\nassume x < 0", "assume x = 1\nassume x = 2", "assume x² < 0", "let x = x + 1"] {
+        let text = format!("{assumptions}\nx = 7\ny + y = 2y");
+        assert_eq!(problems(&text).len(), 1, "{assumptions}");
+        assert!(verdicts(&text).ends_with(&[Undecided, Proved]), "{assumptions}");
+    }
+}
+
+#[test]
+fn an_undecided_step_says_why() {
+    assert_eq!(
+        last("(a+b+c+d)^500 = (a² + (b+c+d)(2a+b+c+d))^250 + erf(a) − erf(b)").reason.unwrap(),
+        "the bound on work was reached"
+    );
+    assert_eq!(last("1/0 = 1/0").reason.unwrap(), "a side is defined nowhere");
+    assert_eq!(last("max(a, b) + c = c + a").remainder.unwrap(), "max(a, b) − a");
+}
+
+#[test]
+fn definitions_that_explode_are_refused() {
+    let doubling = (1..60).map(|k| format!("let a_{{{k}}} = a_{{{0}}}·b + a_{{{0}}}\n", k - 1));
+    let findings = check(&format!("{}a_{{59}} = 1", doubling.collect::<String>()), false);
+    assert!(findings.problems.iter().any(|problem| problem.message.contains("limit")));
+    assert_ne!(findings.steps.last().unwrap().verdict, Refuted);
+}
+
+#[test]
+fn long_rows_of_operators_are_refused() {
+    for operator in ["log ", "Σ ", "d/dx ", "1/"] {
+        assert_eq!(verdicts(&format!("{}x = 0", operator.repeat(5000))), [Unreadable], "{operator}");
+    }
+}
