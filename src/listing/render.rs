@@ -29,7 +29,9 @@ impl Listing {
                     listing.comment(text, paragraph);
                     continue;
                 }
-                Content::Declaration(Ok(declaration)) if declaration.is_readable() => {
+                Content::Declaration(Ok(declaration))
+                    if declaration.is_readable() && scope.declare(declaration).is_ok() =>
+                {
                     Block::Declaration(declaration.clone())
                 }
                 Content::Declaration(_) => source(),

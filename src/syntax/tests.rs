@@ -10,16 +10,23 @@ const DECLARATIONS: &str =
     "function f, g\nrandom U, V\nmatrix X: n x p\nmatrix A, B: n x n\nvector y: n\nvector β: p\n";
 
 /// The meaning of `text`, which may be broken into lines, as a step of a derivation file.
-fn resolve(text: &str) -> Term {
+fn read(text: &str) -> Result<Term, String> {
     let file = format!("{DECLARATIONS}0 = {}", text.replace('\n', "\n  "));
     let lines = parse_derivation(&file);
     let declared =
         |line: &'_ Line| if let Content::Declaration(Ok(it)) = &line.content { Some(it.clone()) } else { None };
     let declarations: Vec<_> = lines.iter().filter_map(declared).collect();
-    let [Line { content: Content::Steps(formula), .. }] = &lines[declarations.len()..] else { panic!("{text}") };
-    let side = formula.chains[0].links[0].side.as_ref().unwrap_or_else(|error| panic!("{text}: {}", error.message));
-    let scope = Scope::for_derivation(&declarations.iter().collect::<Vec<_>>(), &[formula]);
-    scope.read(side).unwrap_or_else(|fault| panic!("{text}: {}", fault.message)).term
+    let [Line { content: Content::Steps(formula), .. }] = &lines[declarations.len()..] else {
+        return Err("two formulas".into());
+    };
+    let side = formula.chains[0].links[0].side.clone().map_err(|error| error.message)?;
+    let mut scope = Scope::for_derivation(&declarations.iter().collect::<Vec<_>>(), &[formula]);
+    assert!(declarations.iter().all(|declaration| scope.declare(declaration).is_ok()));
+    scope.read(&side).map(|reading| reading.term).map_err(|fault| fault.message)
+}
+
+fn resolve(text: &str) -> Term {
+    read(text).unwrap_or_else(|message| panic!("{text}: {message}"))
 }
 
 #[test]
@@ -130,9 +137,9 @@ fn printing_then_reading_gives_the_same_term() {
         for (notation, width) in NOTATIONS.into_iter().flat_map(|notation| [(notation, usize::MAX), (notation, 20)]) {
             let text = print(&write(&term), notation, width);
             // Debugging output leaves out the serials of bound variables.
-            let read = resolve(&text);
-            if format!("{read:?}") != format!("{term:?}") {
-                faults.push(format!("{text}   is read as   {}", show(&read, Notation::Latex)));
+            let read = read(&text);
+            if format!("{read:?}") != format!("Ok({term:?})") {
+                faults.push(format!("{text:?} is read as {:?}", read.map(|term| show(&term, Notation::Latex))));
                 break;
             }
         }

@@ -74,7 +74,7 @@ impl Printer {
     }
 
     /// The space between two factors with no sign.
-    pub(super) fn latex_gap(&mut self, left: &Tree, right: &Tree) {
+    pub(super) fn latex_gap(&mut self, left: &Tree, right: &Tree, is_product: bool) {
         let is_word =
             |tree: &Tree| matches!(&leftmost(tree).form, Form::Word(word) if !OPERATORS.contains(&word.as_str()));
         let is_bar = |tree: &Tree| matches!(leftmost(tree).form, Form::Accented(Accent::Bar, _));
@@ -82,11 +82,12 @@ impl Printer {
         match (&left.form, &leftmost(right).form) {
             (_, Form::Bracket(..)) if is_name => {}
             (Form::Letter(_), Form::Letter(_)) if !left.span.is_empty() && left.span.end == right.span.start => {}
-            (Form::Big(_) | Form::Derivative(_), _) => self.space(),
+            (Form::Big(_) | Form::Derivative(_), _) => self.put(" "),
             (_, Form::Differential(_)) => self.put(" \\, "),
             _ if is_word(left) || is_word(right) || (is_bar(left) && is_bar(right)) => self.put(" \\, "),
-            (Form::Number(_), Form::Number(_)) => self.put(" "),
-            _ => self.space(),
+            (Form::Number(_), Form::Letter(_)) => self.space(),
+            (Form::Letter(_) | Form::Mark(_), Form::Letter(_) | Form::Mark(_)) if !is_product => self.space(),
+            _ => self.put(" "),
         }
     }
 

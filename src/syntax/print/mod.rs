@@ -158,7 +158,11 @@ impl Printer {
             Form::Dots => self.symbol('…'),
             Form::Text(words) => self.put(&format!("\\text{{{}}}", latex::escape(words))),
             Form::Factorial(operand) => {
-                self.base(operand);
+                if self.is_latex() {
+                    self.tree(operand)
+                } else {
+                    self.base(operand)
+                }
                 self.put("!");
             }
             Form::Sum(terms) => self.sum(terms),
@@ -230,7 +234,7 @@ impl Printer {
                         } else {
                             ""
                         });
-                        printer.latex_gap(left, &factor.tree);
+                        printer.latex_gap(left, &factor.tree, is_implied);
                     }
                     None => printer.plain_gap(left, &factor.tree),
                 }
@@ -245,7 +249,8 @@ impl Printer {
     fn may_touch(&self, left: &Tree, right: &Tree) -> bool {
         let is_bracket = |tree: &Tree| matches!(leftmost(tree).form, Form::Bracket(..));
         let is_ambiguous = match (&left.form, &leftmost(right).form) {
-            (_, Form::Number(_) | Form::Dots) | (Form::Dots | Form::Letter('d' | 'δ'), _) => true,
+            _ if matches!(leftmost(left).form, Form::Letter('d' | 'δ')) && !has_subscript(left) => true,
+            (_, Form::Number(_) | Form::Dots) | (Form::Dots, _) => true,
             (Form::Number(_), Form::Fraction(..)) => true,
             (Form::Letter(letter), _) => is_bracket(right) && "fghpFGLEPΓℓ".contains(*letter),
             (Form::Word(_), _) => is_bracket(right),
@@ -304,6 +309,10 @@ fn leftmost(tree: &Tree) -> &Tree {
         Form::Factorial(operand) => leftmost(operand),
         _ => tree,
     }
+}
+
+fn has_subscript(tree: &Tree) -> bool {
+    contains(tree, |form| matches!(form, Form::Scripts(scripts) if scripts.sub.is_some()))
 }
 
 fn contains(tree: &Tree, test: impl Fn(&Form) -> bool) -> bool {

@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::compose;
 
-use super::{Printer, contains, is_power, leftmost, order};
+use super::{Printer, contains, has_subscript, is_power, leftmost, order};
 use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script};
 use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Times, Tree};
 use crate::term::{Font, Operator};
@@ -224,7 +224,7 @@ impl Printer {
             } else {
                 ""
             });
-            self.bracketed_if(is_loose(of) || is_row, of);
+            self.bracketed_if(is_loose(of) || is_row || leftmost(of).form == Form::Letter(sign), of);
         }
         for (at, (variable, times)) in derivative.by.iter().enumerate() {
             self.put(if at == 0 {
@@ -280,8 +280,7 @@ fn is_arguments(factor: &Joined<Times>) -> bool {
 
 /// Whether a row that starts with Σ is surely all under it: its last factor has an index.
 fn is_summand(row: &[Joined<Times>]) -> bool {
-    let has_index = |tree| contains(tree, |form| matches!(form, Form::Scripts(scripts) if scripts.sub.is_some()));
-    row.iter().all(|factor| factor.by != Times::Slash) && row.last().is_some_and(|last| has_index(&last.tree))
+    row.iter().all(|factor| factor.by != Times::Slash) && row.last().is_some_and(|last| has_subscript(&last.tree))
 }
 
 fn is_evaluated(tree: &Tree) -> bool {

@@ -270,9 +270,10 @@ impl<'a> Cutter<'_, 'a> {
         let gap = std::mem::take(&mut self.gap);
         if self.chains.is_empty() {
             self.start_chain(Gap::default(), item);
-        } else if gap.row && !self.is_fresh() {
+        } else if (gap.row || gap.column && self.chains[self.current].row < item.row) && !self.is_fresh() {
             let owner = self.owners.get(item.column).copied().flatten();
-            self.current = owner.or(self.owners.iter().flatten().max().copied()).unwrap_or(self.current);
+            let latest = || self.owners.iter().flatten().max().copied().filter(|_| gap.row);
+            self.current = owner.or_else(latest).unwrap_or(self.current);
         }
         if !self.is_aside {
             self.owners.resize(self.owners.len().max(item.column + 1), None);

@@ -33,6 +33,11 @@ pub fn parse_expression(text: &str, dialect: Dialect) -> Side {
     parse_side(text, &tokens, 0, dialect).map(|tree| blanked.cover(tree))
 }
 
+/// Whether these letters, written together in plain text, would be read as a word such as `ln` or `pi`.
+pub fn is_word(letters: &str) -> bool {
+    vocabulary::plain_word(letters).is_some()
+}
+
 fn tokens(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
     let mut tokens = Vec::with_capacity(text.len().min(1024) / 2);
     lexer::lex(text, 0..text.len(), dialect, &mut tokens);

@@ -85,6 +85,8 @@ impl<'a> Writer<'a> {
         match &**term {
             Node::Add(parts) | Node::Mul(parts) if parts.len() == 1 => self.factors(&parts[0], by, is_last, row),
             Node::Mul(factors) if !factors.is_empty() => {
+                // Of two sums, both get brackets.
+                let is_last = is_last && factors.iter().filter(|factor| matches!(***factor, Node::Big(..))).count() < 2;
                 for (at, factor) in factors.iter().enumerate() {
                     self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
                 }
@@ -310,7 +312,10 @@ fn raised(base: Tree, sup: Tree) -> Tree {
 
 /// `base` with subscripts: yᵢⱼ if each is one letter, and x₁,ᵢ or xᵢ₊₁,ⱼ otherwise.
 fn lowered(base: Tree, parts: Vec<Tree>) -> Tree {
-    let are_letters = parts.iter().all(|part| matches!(part.form, Form::Letter(_) | Form::Mark(_)));
+    let letter =
+        |part: &Tree| if let Form::Letter(letter) | Form::Mark(letter) = part.form { Some(letter) } else { None };
+    let are_letters = parts.len() == 1
+        || parts.iter().map(letter).collect::<Option<String>>().is_some_and(|run| !super::read::is_word(&run));
     let sub = match parts.is_empty() {
         true => return base,
         false if are_letters => product(parts.into_iter().map(beside).collect()),

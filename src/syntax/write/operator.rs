@@ -169,12 +169,13 @@ fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHash
 fn is_only_index(variable: &Symbol, body: &Term) -> bool {
     fn survey(variable: &Symbol, term: &Term, has_own: &mut bool, has_other: &mut bool) {
         let indices = match &**term {
-            Node::Name(_, indices) => &indices[..],
+            Node::Name(_, indices) => indices.iter().collect(),
+            Node::Entry(matrix, row, column) if matrix.head().is_some() => vec![row, column],
             Node::Big(..) | Node::Delta(..) | Node::Entry(..) => return *has_other = true,
 
             _ => return each_written(term, &mut |part| survey(variable, part, has_own, has_other)),
         };
-        for index in indices.iter().filter(|index| index.as_number().is_none()) {
+        for index in indices.into_iter().filter(|index| index.as_number().is_none()) {
             *(if index.head() == Some(variable) { &mut *has_own } else { &mut *has_other }) = true;
         }
     }
