@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::poly::{Id, ONE, Poly};
-use crate::term::{Function, Operator, Spelling, Symbol};
+use crate::term::{Function, Operator, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Head {
@@ -291,8 +291,9 @@ impl Atoms {
         self.within(poly.atoms()).into_iter().any(|atom| test(self.head(atom)))
     }
 
-    pub fn has_name(&self, spelling: &Spelling) -> bool {
-        self.atoms.iter().any(|atom| matches!(&atom.0.head, Head::Name(symbol) if symbol.spelling() == spelling))
+    /// Whether any atom so far has such a head.
+    pub fn has(&self, test: impl Fn(&Head) -> bool) -> bool {
+        self.atoms.iter().any(|atom| test(&atom.0.head))
     }
 
     pub fn occurs(&self, atom: Id, poly: &Poly) -> bool {

@@ -22,8 +22,18 @@ impl Algebra {
         self.rewrite(number, &mut Rewrite::new(Mode::Entrywise))
     }
 
+    /// The entry of a matrix at two new indices, in terms of the entries of its letters.
+    pub fn general_entry(&mut self, matrix: &Poly) -> Outcome<Poly> {
+        let matrix = self.entrywise(matrix)?;
+        let (rows, columns) = self.atoms.size(&matrix).unwrap_or((UNIT, UNIT));
+        let taken = self.atoms.reach(&matrix).indices;
+        let row = self.place_in(rows, taken)?;
+        let column = self.place_in(columns, taken | self.atoms.reach(&row).indices)?;
+        self.entry(&matrix, &row, &column)
+    }
+
     /// An index over the rows or columns of a matrix, or the number 1 if there is one.
-    pub fn place_in(&mut self, size: Id, taken: u32) -> Outcome<Poly> {
+    fn place_in(&mut self, size: Id, taken: u32) -> Outcome<Poly> {
         if size == UNIT {
             Ok(Poly::one())
         } else {

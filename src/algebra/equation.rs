@@ -140,15 +140,17 @@ impl Algebra {
             return Err(Unproved::Contradiction(Vec::new()));
         }
         let equation = self.expand((kept, Rational::ONE))?;
+        if let Some(parts) = self.vanishing_parts(&equation)? {
+            return parts.iter().try_for_each(|part| self.solve_after_others(part));
+        }
         let best = self.best_unknown(&equation)?;
         let is_plain = best.as_ref().is_some_and(|best| !matches!(self.atoms.head(best.0), Head::Exp | Head::Log));
         if may_transform
             && !is_plain
             && let Some(transformed) = if_defined(self.undo_function(&equation))?.flatten()
         {
-            self.solve_equation(&transformed, false)?;
-            let equation = self.impose(&equation)?;
-            return if self.numerator(&equation)?.is_zero() { Ok(()) } else { self.solve_equation(&equation, false) };
+            self.solve_after_others(&transformed)?;
+            return self.solve_after_others(&equation);
         }
         match best {
             Some((pattern, value)) => self.add_rule(pattern, value),
@@ -160,25 +162,35 @@ impl Algebra {
         Ok(())
     }
 
-    pub fn add_rule(&mut self, pattern: Id, value: Poly) {
-        self.equations.rules.push(Rule { pattern, value, because: self.used });
+    /// Solves a consequence of the equation at hand.
+    pub fn solve_after_others(&mut self, equation: &Poly) -> Outcome<()> {
+        let equation = self.impose(equation)?;
+        if self.numerator(&equation)?.is_zero() {
+            Ok(())
+        } else {
+            self.nested(|algebra| algebra.solve_equation(&equation, false))
+        }
     }
 
-    /// The logarithm of A = B if they have exponentials, or the exponential of an equation with a logarithm.
-    fn undo_function(&mut self, equation: &Poly) -> Outcome<Option<Poly>> {
-        let is = |algebra: &Self, atom, head: Head| *algebra.atoms.head(atom) == head;
-        if let [a, b] = equation.terms()
-            && equation.atoms().any(|atom| is(self, atom, Head::Exp))
-            && (self.is(&Poly::monomial(a.0.clone()), Signs::NOT_ZERO)?
-                || self.is(&Poly::monomial(b.0.clone()), Signs::NOT_ZERO)?)
-        {
-            return Ok(Some(self.log(a)?.minus(&self.log(b)?)).filter(|logs| !logs.is_zero()));
-        }
-        let has_log = |term: &&(Monomial, Rational)| {
-            term.0.as_atom().is_some_and(|atom| is(self, atom, Head::Log) && self.atoms.info(atom).reach.names != 0)
+    /// If terms of one sign add up to 0, each is 0: u² + v² = 0, or Σuᵢ² = 0.
+    fn vanishing_parts(&mut self, equation: &Poly) -> Outcome<Option<Vec<Poly>>> {
+        let parts = match equation.as_atom() {
+            Some(sum) if self.is_finite_sum(sum) => vec![self.atoms.argument(sum)],
+            _ if equation.len() > 1 => {
+                equation.terms().iter().map(|term| Poly::term(term.0.clone(), term.1.clone())).collect()
+            }
+            _ => return Ok(None),
         };
-        let Some((_, coefficient)) = equation.terms().iter().find(has_log) else { return Ok(None) };
-        Ok(Some(self.exp(&equation.scale(&(Rational::ONE / coefficient)))?.offset(-1)))
+        for part in &parts {
+            if !self.is(part, Signs::AT_LEAST_ZERO)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(parts))
+    }
+
+    pub fn add_rule(&mut self, pattern: Id, value: Poly) {
+        self.equations.rules.push(Rule { pattern, value, because: self.used });
     }
 
     /// Whether a rule may replace `unknown` by a value that is built from `rest`.

@@ -1,9 +1,9 @@
 //! Expectation: the linear operator of the random atoms. Independence splits a product as indices do.
 
 use super::atom::{Head, Parts};
-use super::engine::{Algebra, Outcome};
+use super::engine::{Algebra, Outcome, Reasons};
 use super::linear::{Acts, LinearLaws};
-use super::poly::{Id, Monomial, ONE, Poly};
+use super::poly::{Id, Monomial, ONE, Poly, as_rational};
 use crate::laws::Law;
 use crate::term::{Rational, Symbol};
 
@@ -50,10 +50,50 @@ impl Algebra {
                 return self.sums(&indices, mean);
             }
             if self.settings.laws.contains(Law::Independence) && !self.knowledge.independent.is_empty() {
-                return self.split_independent(monomial, &[]);
+                return match self.mean_of_long_product(monomial)? {
+                    Some(product) => Ok(product),
+                    None => self.split_independent(monomial, &[]),
+                };
             }
         }
         Ok(self.mean_of(core))
+    }
+
+    /// E(∏f(Xᵢ)) = ∏E(f(Xᵢ)), and so E(e^(ΣXᵢ)) = ∏E(e^(Xᵢ)), if each factor has members of its own.
+    fn mean_of_long_product(&mut self, monomial: &Monomial) -> Outcome<Option<Poly>> {
+        let (mut index, mut factor) = (None, Poly::one());
+        let outer = self.atoms.reach(&Poly::monomial(monomial.clone())).indices;
+        for &(atom, exponent) in monomial.factors() {
+            let (head, argument) = (self.atoms.head(atom).clone(), self.atoms.argument(atom));
+            let random: Vec<Id> = argument.atoms().filter(|&atom| self.acts_on(Acts::OnRandom, atom)).collect();
+            let (&[sum], Head::Exp | Head::Turn) = (&random[..], &head) else { return Ok(None) };
+            let (Some((weight, _)), true) = (argument.linear_in(sum), self.is_finite_sum(sum)) else { return Ok(None) };
+            let (indices, body) = self.open(sum, outer)?;
+            if indices.len() != 1 || *index.get_or_insert(indices[0]) != indices[0] {
+                return Ok(None);
+            }
+            let power = self.mul(&weight, &body)?.scale(&as_rational(exponent));
+            let power = if head == Head::Exp { self.exp(&power)? } else { self.turn(&power)? };
+            factor = self.mul(&factor, &power)?;
+        }
+        let mut sources = Vec::new();
+        factor.atoms().for_each(|atom| self.sources(atom, &mut sources));
+        let is_own = |&source: &Id| index.is_some_and(|index| self.atoms.parts(source) == [index]);
+        let (Some(index), Some(because), true) = (index, self.independence_of(&sources), sources.iter().all(is_own))
+        else {
+            return Ok(None);
+        };
+        self.law(Law::Independence);
+        self.used |= because;
+        let mean = self.expectation(&factor).and_then(|mean| self.factor(&mean))?;
+        self.finite_product(index, &Poly::one(), &mean).map(Some)
+    }
+
+    /// The fact by which these random names are mutually independent.
+    fn independence_of(&self, sources: &[Id]) -> Option<Reasons> {
+        let covers =
+            |names: &[Symbol]| sources.iter().all(|&source| self.symbol_of(source).is_some_and(|s| names.contains(s)));
+        self.knowledge.independent.iter().find(|set| covers(&set.0)).map(|set| set.1)
     }
 
     fn mean_of(&mut self, core: &Poly) -> Poly {
@@ -130,15 +170,8 @@ impl Algebra {
     fn split_independent(&mut self, monomial: &Monomial, distinct: &[(Id, Id)]) -> Outcome<Poly> {
         let core = Poly::monomial(monomial.clone());
         let (mut pieces, traced) = self.pieces(monomial);
-        let covers = |names: &[Symbol]| {
-            pieces
-                .iter()
-                .flat_map(|piece| &piece.sources)
-                .all(|&s| self.symbol_of(s).is_some_and(|s| names.contains(s)))
-        };
-        let Some(&(_, because)) = self.knowledge.independent.iter().find(|set| covers(&set.0)) else {
-            return Ok(self.mean_of(&core));
-        };
+        let sources: Vec<Id> = pieces.iter().flat_map(|piece| piece.sources.clone()).collect();
+        let Some(because) = self.independence_of(&sources) else { return Ok(self.mean_of(&core)) };
         for (a, b) in (0..pieces.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let pairs =
                 pieces[a].sources.iter().flat_map(|&x| pieces[b].sources.iter().map(move |&y| (x.min(y), x.max(y))));

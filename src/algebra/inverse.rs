@@ -131,6 +131,7 @@ impl Algebra {
                     let of_inverse = self.nested(|algebra| algebra.determinant(&algebra.atoms.argument(letter)))?;
                     self.power(&of_inverse, -1)?
                 }
+                None if let Some(determinant) = self.determinant_of_update(&factor)? => determinant,
                 None => {
                     let transposed = self.transpose(&factor)?;
                     let least = self.atoms.value(&factor).min(self.atoms.value(&transposed));
@@ -140,6 +141,21 @@ impl Algebra {
             determinant = self.mul(&determinant, &factor)?;
         }
         Ok(determinant)
+    }
+
+    /// det(A + uvᵀ) = det A·(1 + vᵀA⁻¹u), if A is invertible.
+    fn determinant_of_update(&mut self, matrix: &Poly) -> Outcome<Option<Poly>> {
+        let outer = self.by_word(matrix).into_iter().find(|word| self.is_outer_product(word.0));
+        let Some(rest) = outer.map(|word| matrix.coefficient(word.0, 0)).filter(|rest| !rest.is_zero()) else {
+            return Ok(None);
+        };
+        let determinant = self.nested(|algebra| algebra.determinant(&rest))?;
+        if !self.is(&determinant, Signs::NOT_ZERO)? {
+            return Ok(None);
+        }
+        let relative = self.inverse(&rest).and_then(|inverse| self.mul(&inverse, &matrix.minus(&rest)))?;
+        let trace = self.trace(&relative)?;
+        self.mul(&determinant, &trace.offset(1)).map(Some)
     }
 
     /// Whether the product of `letters` is square, and provably has an inverse.
@@ -152,18 +168,21 @@ impl Algebra {
         self.is(&determinant, Signs::NOT_ZERO)
     }
 
-    /// Multiplies an equation through by the matrix of an inverse that stands at an end of one of its words.
-    pub fn clear_an_inverse(&mut self, equation: &Poly) -> Outcome<Option<Poly>> {
+    /// Each way to multiply an equation through by the matrix of an inverse that stands at an end of one of its words.
+    pub fn inverses_at_ends(&self, equation: &Poly) -> Vec<[Poly; 2]> {
+        let mut ways = Vec::new();
         for (word, _) in self.by_word(equation) {
             let letters = self.letters(word);
-            let is_inverse = |letter: &&Id| *self.atoms.head(**letter) == Head::Inverse;
-            if let Some(&first) = letters.first().filter(is_inverse) {
-                return self.mul(&self.atoms.argument(first), equation).map(Some);
-            }
-            if let Some(&last) = letters.last().filter(is_inverse) {
-                return self.mul(equation, &self.atoms.argument(last)).map(Some);
+            let matrix = |letter: Option<&Id>| {
+                letter
+                    .filter(|&&letter| *self.atoms.head(letter) == Head::Inverse)
+                    .map(|&letter| self.atoms.argument(letter))
+            };
+            let left = matrix(letters.first()).map(|matrix| [matrix, equation.clone()]);
+            for way in left.into_iter().chain(matrix(letters.last()).map(|matrix| [equation.clone(), matrix])) {
+                ways.extend((!ways.contains(&way)).then_some(way));
             }
         }
-        Ok(None)
+        ways
     }
 }

@@ -66,6 +66,11 @@ impl Algebra {
             return self.note(Poly::zero(), Signs::NONE, source);
         }
         self.used = used;
+        if let Some(other) = if_defined(self.through_logs(poly, false))?.flatten() {
+            let source = if source == Source::Domain { source } else { Source::Facts(source.reasons() | self.used) };
+            self.learn(&other, signs, source)?;
+        }
+        self.used = used;
         self.learn(poly, signs, source)
     }
 

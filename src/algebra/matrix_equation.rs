@@ -9,7 +9,7 @@ use super::sign::Signs;
 use crate::term::Statement;
 
 /// How many inverses are multiplied out of one equation.
-pub const MOST_INVERSES: usize = 6;
+const MOST_INVERSES: usize = 6;
 
 impl Algebra {
     pub fn solve_matrix_equation(&mut self, equation: &Poly) -> Outcome<()> {
@@ -39,6 +39,9 @@ impl Algebra {
         {
             let determinant = self.determinant(&Poly::atom(*word))?;
             self.learn(&determinant, Signs::NOT_ZERO, Source::Facts(self.used))?;
+            let sides = [equation.coefficient(*identity, 0), equation.coefficient(*word, 0).negated()];
+            let difference = self.determinant(&sides[0])?.minus(&self.determinant(&sides[1])?);
+            self.solve_after_others(&difference)?;
         }
         Ok(())
     }
@@ -47,8 +50,8 @@ impl Algebra {
     fn clear(&mut self, equation: &Poly) -> Outcome<Poly> {
         let mut equation = equation.clone();
         for _ in 0..MOST_INVERSES {
-            let Some(cleared) = self.clear_an_inverse(&equation)? else { break };
-            equation = cleared;
+            let Some(factors) = self.inverses_at_ends(&equation).into_iter().next() else { break };
+            equation = self.product(&factors)?;
         }
         for at_start in [true, false] {
             while let Some(end) = self.common_square_end(&equation, at_start) {
@@ -106,11 +109,27 @@ impl Algebra {
                 let factors =
                     [self.inverse(&before)?, self.divide(&rest.negated(), &coefficient)?, self.inverse(&after)?];
                 let value = self.product(&factors)?;
+                if matches!(self.atoms.head(unknown), Head::Big(_) | Head::Expectation) {
+                    self.solve_numbers_of(&Poly::atom(unknown).minus(&value))?;
+                }
                 self.add_rule(unknown, value);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The trace of E(uuᵀ) is the atom E(uᵀu), and its entries are E(uᵢuⱼ), so each needs its own rule.
+    fn solve_numbers_of(&mut self, equation: &Poly) -> Outcome<()> {
+        if self.atoms.size(equation).is_some_and(|size| size.0 == size.1) {
+            let trace = self.trace(equation)?;
+            self.solve_after_others(&trace)?;
+        }
+        if self.atoms.has(|head| *head == Head::Entry) {
+            let entry = self.general_entry(equation)?;
+            self.solve_after_others(&entry)?;
+        }
+        Ok(())
     }
 
     fn letters_in(&self, matrix: &Poly) -> usize {

@@ -23,7 +23,7 @@ impl Algebra {
     pub fn sign_by_squares(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
         let mut signs = Signs::ANY;
         if !poly.atoms().any(|atom| *self.atoms.head(atom) == Head::Turn) {
-            for method in [Self::complete_square, Self::symmetrise, Self::compare_parts, Self::combine_logs] {
+            for method in [Self::complete_square, Self::symmetrise, Self::compare_squares, Self::sign_through_logs] {
                 self.narrow(&mut signs, |algebra| method(algebra, poly, depth))?;
             }
         }
@@ -113,33 +113,6 @@ impl Algebra {
             terms.push((copied, coefficient.clone()));
         }
         Poly::collect(terms)
-    }
-
-    /// With P, Q ≥ 0, P − Q has the sign of P² − Q², which is rid of roots, and of log P − log Q.
-    fn compare_parts(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
-        let (more, less) = poly.split_by_sign();
-        let has = |algebra: &Self, head: Head| poly.atoms().any(|atom| *algebra.atoms.head(atom) == head);
-        let both = self.sign_within(&more, depth - 1)?.or(self.sign_within(&less, depth - 1)?);
-        if has(self, Head::Abs) && both.within(Signs::AT_LEAST_ZERO) {
-            let squares = self.mul(&more, &more)?.minus(&self.mul(&less, &less)?);
-            return self.sign_within(&squares, depth - 1);
-        }
-        match (more.as_term(), less.as_term()) {
-            (Some(more), Some(less)) if has(self, Head::Exp) && both == Signs::POSITIVE => {
-                let logs = self.log(more)?.minus(&self.log(less)?);
-                self.sign_within(&logs, depth - 1)
-            }
-            _ => Ok(Signs::ANY),
-        }
-    }
-
-    /// u has the sign of eᵘ − 1, which is rid of logarithms.
-    fn combine_logs(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
-        if !poly.terms().iter().any(|term| term.0.as_atom().is_some_and(|atom| *self.atoms.head(atom) == Head::Log)) {
-            return Ok(Signs::ANY);
-        }
-        let power = self.exp(poly)?;
-        self.sign_within(&power.offset(-1), depth - 1)
     }
 
     /// Polynomials in an atom whose sign is always known: eᵘ ≥ 1 + u, log u ≤ u − 1, |u| ≥ ±u, (Σu)² ≤ nΣu², ….

@@ -3,7 +3,7 @@
 
 use super::atom::Head;
 use super::engine::{Algebra, Outcome, if_defined};
-use super::poly::{Id, ONE, Poly, as_integer, is_negative};
+use super::poly::{Id, Poly, as_integer, is_negative};
 use super::rewrite::{Mode, Rewrite};
 use super::sign::Signs;
 use super::special::half;
@@ -12,9 +12,6 @@ use crate::term::{Operator, Rational, Spelling};
 
 /// The most terms that are written out one by one.
 const MOST_TERMS: i64 = 64;
-
-/// The highest power of the index whose sum has a closed form here.
-const HIGHEST_POWER: i64 = 16;
 
 /// A place where a summand has σ·i + r. Shifting makes the first such place plain i.
 struct Anchor {
@@ -83,71 +80,6 @@ impl Algebra {
         count.map(|length| self.terms_from(index, summand, &low, length + 1)).transpose()
     }
 
-    /// Σiᵏ, Σrⁱ and Σlog i, each as F(high) − F(low − 1).
-    pub fn closed_form(&mut self, index: Id, summand: &Poly) -> Outcome<Option<Poly>> {
-        let (Some((monomial, coefficient)), Some((low, high))) = (summand.as_term(), self.bounds(index)) else {
-            return Ok(None);
-        };
-        let is_exponential = |atom| matches!(self.atoms.head(atom), Head::Exp | Head::Turn);
-        let is_geometric = !monomial.is_one() && monomial.atoms().all(is_exponential);
-        let power = monomial.exponent(index) / ONE;
-        let is_power = monomial.factors().len() == 1 && (1..=HIGHEST_POWER).contains(&power);
-        let is_log =
-            monomial.as_atom().is_some_and(|a| *self.atoms.head(a) == Head::Log && self.atoms.inner(a) == index);
-        if !(is_geometric || is_power || is_log)
-            || !self.settings.laws.contains(Law::Induction)
-            || self.count(index)?.is_none()
-        {
-            return Ok(None);
-        }
-        let mut ends = Vec::new();
-        for end in [high, low.offset(-1)] {
-            let value = if is_power {
-                Some(self.sum_of_powers(power, &end)?)
-            } else if is_log && self.is(&end, Signs::AT_LEAST_ZERO)? {
-                let factorial = self.factorial(&end)?;
-                Some(self.log(&factorial)?)
-            } else if is_geometric {
-                self.geometric(index, &Poly::monomial(monomial.clone()), &end)?
-            } else {
-                None
-            };
-            let Some(value) = value else { return Ok(None) };
-            ends.push(value);
-        }
-        self.law(Law::Induction);
-        Ok(Some(ends[0].minus(&ends[1]).scale(coefficient)))
-    }
-
-    /// 1ᵏ + … + nᵏ = Σⱼ j!·S(k, j)·C(n + 1, j + 1), with Stirling's numbers of the second kind.
-    fn sum_of_powers(&mut self, power: i64, end: &Poly) -> Outcome<Poly> {
-        let mut surjections = vec![Rational::ONE];
-        for _ in 0..power {
-            surjections.push(Rational::ZERO);
-            for j in (0..surjections.len()).rev() {
-                let fewer = j.checked_sub(1).map_or(Rational::ZERO, |j| surjections[j].clone());
-                surjections[j] = (fewer + &surjections[j]) * Rational::from(j);
-            }
-        }
-        let mut total = Poly::zero();
-        for (j, count) in surjections.iter().enumerate() {
-            total = total.plus(&self.binomial(&end.offset(1), &Poly::constant(j + 1))?.scale(count));
-        }
-        Ok(total)
-    }
-
-    /// f(end + 1) / (r − 1), if the ratio r of successive terms is constant and provably not 1.
-    fn geometric(&mut self, index: Id, summand: &Poly, end: &Poly) -> Outcome<Option<Poly>> {
-        let next = self.substitute(summand, index, &Poly::atom(index).offset(1))?;
-        let ratio = self.divide(&next, summand)?;
-        let excess = self.cancel(&ratio)?.offset(-1);
-        if self.atoms.reach(&excess).indices & self.atoms.bit(index) != 0 || !self.is(&excess, Signs::NOT_ZERO)? {
-            return Ok(None);
-        }
-        let beyond = self.substitute(summand, index, &end.offset(1))?;
-        self.divide(&beyond, &excess).map(Some)
-    }
-
     /// The place in a summand from which its index is counted, if that isn't plain i already.
     pub fn anchor(&self, index: Id, summand: &Poly) -> Option<(bool, Poly)> {
         let free = self.atoms.reach(summand).indices;
@@ -160,6 +92,7 @@ impl Algebra {
             }
         };
         let lowest = summand.content();
+        let factorials = lowest.atoms().filter(|&atom| *self.atoms.head(atom) == Head::Factorial).count();
         for atom in self.atoms.within(summand.atoms()).into_iter().filter(|&atom| self.atoms.varies(atom, index)) {
             let parts = self.atoms.parts(atom).iter().map(|&part| self.atoms.poly(part));
             match self.atoms.head(atom) {
@@ -171,7 +104,10 @@ impl Algebra {
                 Head::Entry => parts.enumerate().for_each(|(place, part)| consider((1, None, place), &part)),
                 // i / i! is 1 / (i − 1)!.
                 Head::Factorial
-                    if self.atoms.inner(atom) == index && lowest.exponent(atom) < 0 && lowest.exponent(index) > 0 =>
+                    if self.atoms.inner(atom) == index
+                        && lowest.exponent(atom) < 0
+                        && lowest.exponent(index) > 0
+                        && factorials == 1 =>
                 {
                     consider((2, None, 0), &Poly::atom(index).offset(-1));
                 }

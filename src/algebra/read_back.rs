@@ -104,63 +104,73 @@ impl Algebra {
     /// Writes the roots, powers and exponentials of a monomial, and gives the factors that are left.
     fn powers(&mut self, monomial: &Monomial, fraction: &mut Fraction, scope: &mut Scope) -> Monomial {
         let mut plain = monomial.filter(|atom, _| !matches!(self.atoms.head(atom), Head::Abs | Head::Exp | Head::Turn));
-        let (mut powers, mut exponential, mut signed) = (Vec::<(Id, Poly)>::new(), Poly::zero(), false);
-        for &(atom, exponent) in monomial.over(&plain).factors() {
-            let inside = self.atoms.argument(atom).scale(&as_rational(exponent));
-            let is_log = |factor: &&(Id, i64)| factor.1 == ONE && *self.atoms.head(factor.0) == Head::Log;
-            let log = inside.as_term().and_then(|term| term.0.factors().iter().find(is_log)).map(|factor| factor.0);
-            let (base, times) = match (self.atoms.head(atom), log) {
-                (Head::Abs, _) => (self.atoms.inner(atom), Poly::constant(as_rational(exponent))),
-                (Head::Exp, Some(log)) => (self.atoms.inner(log), inside.coefficient(log, ONE)),
-                (Head::Exp, None) => {
-                    exponential = exponential.plus(&inside);
-                    continue;
-                }
-                _ if self.atoms.contains(&inside, |head| *head == Head::Negative) => {
-                    signed = true;
-                    continue;
-                }
-                _ => {
-                    fraction.above.push(Term::number(-1).pow(self.poly_term(&inside, scope)));
-                    continue;
-                }
+        let [mut roots, mut exponent, mut turns] = [Poly::zero(), Poly::zero(), Poly::zero()];
+        for &(atom, times) in monomial.over(&plain).factors() {
+            let (total, inside) = match self.atoms.head(atom) {
+                Head::Abs => (&mut roots, Poly::atom(self.atoms.scalar(Head::Log, &[self.atoms.inner(atom)]))),
+                Head::Exp => (&mut exponent, self.atoms.argument(atom)),
+                _ => (&mut turns, self.atoms.argument(atom)),
             };
-            match powers.iter_mut().find(|power| power.0 == base) {
-                Some(power) => power.1 = power.1.plus(&times),
-                None => powers.push((base, times)),
-            }
+            *total = total.plus(&inside.scale(&as_rational(times)));
         }
-        for (base, mut times) in powers {
-            let direction = self
-                .direction(base)
-                .ok()
-                .flatten()
-                .or((signed && times.as_constant().is_none()).then_some(Rational::ONE));
-            if let Some(direction) = &direction {
-                let whole = plain.exponent(base) / ONE;
+        exponent = exponent.plus(&roots);
+        for log in exponent.distinct_atoms() {
+            let mut times = exponent.coefficient(log, ONE);
+            let Some(base) = (!times.is_zero()).then(|| self.base_of(log, &times, &mut turns, scope)).flatten() else {
+                continue;
+            };
+            exponent = exponent.filter(|term| term.0.exponent(log) != ONE);
+            if let (Head::Log, Some(direction)) = (self.atoms.head(log), &base.1) {
+                let whole = plain.exponent(self.atoms.inner(log)) / ONE;
                 fraction.negated ^= is_negative(direction) && whole % 2 != 0;
-                (times, plain) = (times.offset(whole), plain.without(base));
+                (times, plain) = (times.offset(whole), plain.without(self.atoms.inner(log)));
             }
-            let base = self.magnitude_term(base, direction, scope);
             match times.as_constant() {
-                Some(times) => fraction.push(base, times),
-                None => fraction.above.push(base.pow(self.poly_term(&times, scope))),
+                Some(times) => fraction.push(base.0, times),
+                None => fraction.above.push(base.0.pow(self.poly_term(&times, scope))),
             }
         }
-        if !exponential.is_zero() {
-            let exponent = self.poly_term(&exponential, scope);
-            fraction.above.push(match &*exponent {
-                Node::Big(Operator::Sum, binder, log) if let Node::Apply(Function::Log, factor) = &**log => {
-                    let factor = match &**factor {
-                        Node::Apply(Function::Abs, factor) if signed => factor,
-                        _ => factor,
-                    };
-                    Term::new(Node::Big(Operator::Product, binder.clone(), factor.clone()))
-                }
-                _ => exponent.apply(Function::Exp),
-            });
-        }
+        fraction.above.extend((!turns.is_zero()).then(|| Term::number(-1).pow(self.poly_term(&turns, scope))));
+        fraction.above.extend((!exponent.is_zero()).then(|| self.poly_term(&exponent, scope).apply(Function::Exp)));
         plain
+    }
+
+    /// The u of e^(v·log |u|), or the ∏u of e^(v·Σlog |u|), and whether that is the atom itself or its negative.
+    /// If `turns` has the sign of uᵛ, it goes into the base.
+    fn base_of(
+        &mut self,
+        log: Id,
+        times: &Poly,
+        turns: &mut Poly,
+        scope: &mut Scope,
+    ) -> Option<(Term, Option<Rational>)> {
+        let (is_sum, inner) = (self.is_finite_sum(log), self.atoms.inner(log));
+        if *self.atoms.head(if is_sum { inner } else { log }) != Head::Log || (is_sum && times.as_integer().is_none()) {
+            return None;
+        }
+        let number = if is_sum { self.atoms.inner(inner) } else { inner };
+        let mut direction = self.direction(number).ok().flatten();
+        for sign in [Rational::ONE, Rational::NEG_ONE].into_iter().filter(|_| direction.is_none()).collect::<Vec<_>>() {
+            let signed = self.atoms.value(&self.atoms.poly(number).scale(&sign));
+            let negative = self.atoms.scalar(Head::Negative, &[signed]);
+            let count = if is_sum {
+                self.atoms.scalar(Head::Big(Operator::Sum), &[self.indices(log), &[negative]].concat())
+            } else {
+                negative
+            };
+            let own = turns.coefficient(count, ONE);
+            if !own.is_zero()
+                && (own == *times || (is_sum && times.as_integer().is_some_and(|k| k % 2 != 0) && own == Poly::one()))
+            {
+                (*turns, direction) = (turns.coefficient(count, 0), Some(sign));
+                break;
+            }
+        }
+        if !is_sum {
+            return Some((self.magnitude_term(number, direction.clone(), scope), direction));
+        }
+        let factor = |algebra: &mut Self, scope: &mut Scope| algebra.magnitude_term(number, direction, scope);
+        Some((self.big_term(Operator::Product, log, scope, factor), None))
     }
 
     /// |a|, as a or −a where its sign is known.
@@ -176,7 +186,10 @@ impl Algebra {
         match &atom.head {
             Head::Value(_) => return self.part(id, scope),
             Head::Index(..) => return Term::name(&self.symbol_of_index(id, scope)),
-            Head::Big(operator) => return self.big_term(*operator, id, scope),
+            Head::Big(operator) => {
+                return self
+                    .big_term(*operator, id, scope, |algebra, scope| algebra.part(algebra.atoms.inner(id), scope));
+            }
             Head::Log => {
                 let direction = self.direction(atom.parts[0]).ok().flatten();
                 return self.magnitude_term(atom.parts[0], direction, scope).apply(Function::Log);
@@ -257,7 +270,13 @@ impl Algebra {
         if joint.is_some() { product } else { product.apply(Function::Trace) }
     }
 
-    fn big_term(&mut self, operator: Operator, big: Id, scope: &mut Scope) -> Term {
+    fn big_term(
+        &mut self,
+        operator: Operator,
+        big: Id,
+        scope: &mut Scope,
+        body: impl FnOnce(&mut Self, &mut Scope) -> Term,
+    ) -> Term {
         // A free index is named first, so that it stays in scope afterwards.
         if self.atoms.info(big).reach.indices != 0 {
             self.free_indices(&Poly::atom(big)).into_iter().for_each(|index| drop(self.symbol_of_index(index, scope)));
@@ -273,7 +292,7 @@ impl Algebra {
             scope.push((index, variable.clone()));
             binders.push(Binder { variable, range, conditions: Vec::new(), written });
         }
-        let body = self.part(self.atoms.inner(big), scope);
+        let body = body(self, scope);
         scope.truncate(outer);
         binders.into_iter().rev().fold(body, |body, binder| Term::new(Node::Big(operator, binder, body)))
     }
@@ -298,7 +317,10 @@ impl Algebra {
         if let Some(binder) = self.authors_binders(index).find(|binder| is_free(binder.variable.spelling())) {
             return binder.variable.clone();
         }
-        let is_unused = |spelling: &Spelling| is_free(spelling) && !self.atoms.has_name(spelling);
+        let is_unused = |spelling: &Spelling| {
+            is_free(spelling)
+                && !self.atoms.has(|head| matches!(head, Head::Name(symbol) if symbol.spelling() == spelling))
+        };
         let spelling = SPARE_LETTERS.into_iter().map(Spelling::plain).find(is_unused);
         let spelling =
             spelling.unwrap_or_else(|| Spelling { subscript: vec![scope.len().to_string()], ..Spelling::plain("i") });

@@ -2,9 +2,9 @@
 
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
-use super::matrix_equation::MOST_INVERSES;
+
 use super::poly::{Id, ONE, Poly};
-use super::rewrite::unused;
+
 use super::sign::Signs;
 use crate::laws::Law;
 use crate::term::{Operator, Rational};
@@ -14,6 +14,9 @@ const DEEPEST: u8 = 3;
 
 /// The work that one fallback may spend, beyond a share for each term.
 const FALLBACK_WORK: u64 = 30_000;
+
+/// How many ways of multiplying inverses out are tried.
+const MOST_CLEARINGS: usize = 40;
 
 type Fallback = fn(&mut Algebra, &Poly, u8) -> Outcome<bool>;
 
@@ -123,12 +126,18 @@ impl Algebra {
 
     /// P⁻¹A = B is A = PB.
     fn by_clearing_inverses(&mut self, poly: &Poly, _: u8) -> Outcome<bool> {
-        let mut poly = poly.clone();
-        for _ in 0..MOST_INVERSES {
-            let Some(cleared) = self.clear_an_inverse(&poly)?.filter(|_| self.law(Law::Inverse)) else { break };
-            poly = self.cleared(&cleared)?;
+        let (mut seen, mut next) = (vec![poly.clone()], 0);
+        while next < seen.len() && seen.len() < MOST_CLEARINGS {
+            for factors in self.inverses_at_ends(&seen[next]) {
+                let product = self.product(&factors).and_then(|product| self.cleared(&product))?;
+                if product.is_zero() {
+                    return Ok(self.law(Law::Inverse));
+                }
+                seen.extend((!seen.contains(&product)).then_some(product));
+            }
+            next += 1;
         }
-        Ok(poly.is_zero())
+        Ok(false)
     }
 
     /// Where i ≠ j, δᵢⱼ is 0, and elsewhere j is i.
@@ -171,11 +180,7 @@ impl Algebra {
 
     /// P = Q, if P² = Q² and both have one sign. Q has the roots.
     fn by_squaring(&mut self, poly: &Poly, depth: u8) -> Outcome<bool> {
-        let is_root = |algebra: &Self, atom| *algebra.atoms.head(atom) == Head::Abs;
-        let Some(root) = poly.atoms().find(|&atom| is_root(self, atom)) else { return Ok(false) };
-        let without = poly.coefficient(root, 0);
-        let with = without.minus(poly);
-        let squares = self.mul(&without, &without)?.minus(&self.mul(&with, &with)?);
+        let Some([without, with, squares]) = self.isolate_root(poly)? else { return Ok(false) };
         if !self.law(Law::Power) || !self.is_zero(&squares, depth.min(1))? {
             return Ok(false);
         }
@@ -197,13 +202,7 @@ impl Algebra {
             return Ok(false);
         }
         self.with_all_laws(|algebra| {
-            let mut number = algebra.entrywise(poly)?;
-            if let Some((rows, columns)) = algebra.atoms.size(&number) {
-                let taken = algebra.atoms.reach(&number).indices;
-                let row = algebra.place_in(rows, taken)?;
-                let column = algebra.place_in(columns, taken | 1 << unused(taken)?)?;
-                number = algebra.entry(&number, &row, &column)?;
-            }
+            let number = algebra.general_entry(poly)?;
             Ok(number != *poly && algebra.is_zero(&number, depth.min(1))?)
         })
     }
