@@ -29,9 +29,7 @@ impl Listing {
                     listing.comment(text, paragraph);
                     continue;
                 }
-                Content::Declaration(Ok(declaration))
-                    if declaration.is_readable() && scope.declare(declaration).is_ok() =>
-                {
+                Content::Declaration(Ok(declaration)) if style.declare(declaration) => {
                     Block::Declaration(declaration.clone())
                 }
                 Content::Declaration(_) => source(),
@@ -107,6 +105,11 @@ impl Style {
         }
         let log = if text.contains("ln") && !text.contains("log") { "ln" } else { "log" };
         Style { scope: Scope::for_derivation(&declarations, &formulas), log }
+    }
+
+    /// Takes in the kinds that `declaration` states. Says whether it could be read.
+    pub fn declare(&mut self, declaration: &Declaration) -> bool {
+        declaration.is_readable() && self.scope.declare(declaration).is_ok()
     }
 
     pub fn approach(&mut self, formula: &Formula) {

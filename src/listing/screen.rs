@@ -43,7 +43,7 @@ pub fn screen(text: &str) -> Vec<ScreenLine> {
                 let words: Vec<_> = paragraph.iter().map(|line| comment_text(text, line)).collect();
                 screen.push(whole(ScreenKind::Prose, escape(&words.join(" "))));
             }
-            Content::Declaration(Ok(it)) if it.is_readable() => {
+            Content::Declaration(Ok(it)) if style.declare(it) => {
                 screen.push(whole(ScreenKind::Declaration, declaration(it, &style)));
             }
             Content::Declaration(_) => screen.push(whole(ScreenKind::Declaration, quote(&text[span.clone()]))),
