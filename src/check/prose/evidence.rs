@@ -20,6 +20,9 @@ use crate::scope::prose::{
 use crate::syntax::{Dialect, Form, Tree};
 use crate::term::{Call, Claim, Fact, FactId, Node, Operator, Range, Relation, Sign, Statement, Term};
 
+/// The most edits that are put to the algebra, of those that survive a counterexample.
+const PROOFS: usize = 6;
+
 /// Why a step is false.
 pub struct Accusation {
     /// `None` if the shapes don't fit.
@@ -37,6 +40,10 @@ struct Charge<'c> {
     case: &'c Case<'c>,
     system: Option<&'c System>,
     is_detour: bool,
+    /// Edits are tried at a counterexample first, so that few come to be proved.
+    is_sifted: bool,
+    /// How many more edits may be put to the algebra.
+    proofs: usize,
     /// The step, as last edited.
     edited: Option<Relation>,
 }
@@ -53,7 +60,15 @@ impl Checker<'_> {
         if case.guessed || case.link.hedged || excuse.is_some() {
             return None;
         }
-        let charge = |system, is_detour| Charge { checker: self, case, system, is_detour, edited: None };
+        let charge = |system, is_detour| Charge {
+            checker: self,
+            case,
+            system,
+            is_detour,
+            is_sifted: true,
+            proofs: PROOFS,
+            edited: None,
+        };
         let as_identity = self.is_identity_claim(case).then(|| charge(None, self.is_detour(case, ahead)).press());
         let solving = systems.iter().filter(|system| system.covers && case.relation.sign == Sign::Equal);
         as_identity.flatten().or_else(|| solving.take(4).find_map(|system| charge(Some(system), false).press()))
@@ -62,7 +77,15 @@ impl Checker<'_> {
     /// The repair of a link whose shapes don't fit.
     pub(super) fn reshape(&self, case: &Case) -> Option<Mend> {
         let systems = self.systems(case);
-        let charge = |system| Charge { checker: self, case, system, is_detour: false, edited: None };
+        let charge = |system| Charge {
+            checker: self,
+            case,
+            system,
+            is_detour: false,
+            is_sifted: false,
+            proofs: 4 * PROOFS,
+            edited: None,
+        };
         charge(None).mend(None).or_else(|| systems.iter().take(2).find_map(|system| charge(Some(system)).mend(None)))
     }
 
@@ -217,6 +240,9 @@ impl<'c> Charge<'c> {
 
 impl Judge for Charge<'_> {
     fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
+        if self.proofs == 0 {
+            return None;
+        }
         let (scope, Relation { lhs, rhs, .. }) = (&self.checker.scope, &self.case.relation);
         let term = scope.resolve(side).ok()?;
         let (lhs, rhs) = if hand == Hand::Left { (&term, rhs) } else { (lhs, &term) };
@@ -237,8 +263,11 @@ impl Judge for Charge<'_> {
         {
             return false;
         }
+        let Some(proofs) = self.proofs.checked_sub(1) else { return false };
+        self.proofs = proofs;
         let mut prover = self.prover(&edited);
-        let proof = prover.by_definitions().or_else(|| prover.by_equations(&[])).or_else(|| prover.by_guess());
+        let further = |prover: &mut Prover| prover.by_equations(&[]).or_else(|| prover.by_guess());
+        let proof = prover.by_definitions().or_else(|| self.is_sifted.then(|| further(&mut prover)).flatten());
         // A row that holds without its premises doesn't solve them.
         proof.is_some() && (self.system.is_none() || self.checker.prover(&edited).by_definitions().is_none())
     }

@@ -1,13 +1,15 @@
 //! Which of a document's facts to try on a step, the cheapest and safest first.
 
 use crate::algebra::{Proof, Settings, Unproved, prove};
-use crate::check::verdict::conditional;
+use crate::check::verdict::by_guess;
 use crate::scope::Scope;
 use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
 use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement, Term};
 
 /// The bound on one attempt. A step gets several, and most that fail are no identities at all.
-const WORK: u64 = 300_000;
+const WORK: u64 = 20_000;
+/// How many attempts on one claim may reach that bound.
+const PATIENCE: usize = 2;
 /// How many times the parts that only one side has are rewritten.
 const ROUNDS: usize = 4;
 /// How many of the earlier equations about one term are tried.
@@ -38,6 +40,7 @@ pub struct Prover<'a> {
     /// The facts that the claim has as its premises.
     premises: Vec<FactId>,
     tried: Vec<(Claim, Vec<FactId>)>,
+    patience: usize,
     /// Why the claim as written isn't proved.
     pub failure: Option<Unproved>,
 }
@@ -52,7 +55,7 @@ pub struct Reading {
 
 impl<'a> Prover<'a> {
     pub fn new(ledger: &'a Ledger, scope: &'a Scope, claim: Claim, premises: Vec<FactId>) -> Self {
-        Prover { ledger, scope, claim, premises, tried: Vec::new(), failure: None }
+        Prover { ledger, scope, claim, premises, tried: Vec::new(), patience: PATIENCE, failure: None }
     }
 
     /// By algebra alone, then with the definitions of the names that one side lacks, then with all definitions.
@@ -88,11 +91,14 @@ impl<'a> Prover<'a> {
 
     /// With a condition that authors leave unsaid.
     pub fn by_guess(&mut self) -> Option<Support> {
+        if self.patience == 0 {
+            return None;
+        }
         let (written, unfolded) = (self.as_written(), self.unfolded());
         let differs = written.claim != unfolded.claim;
         [(written, false)].into_iter().chain(differs.then_some((unfolded, true))).find_map(|(mut reading, unfold)| {
             let facts = self.facts(&mut reading, unfold, &|entry| !matches!(entry.role, Role::Setting | Role::Refuted));
-            let found = conditional(&reading.claim, &facts)?;
+            let found = by_guess(&reading.claim, &facts, WORK)?;
             self.support(found.proof, reading, facts, found.assumed)
         })
     }
@@ -168,7 +174,7 @@ impl<'a> Prover<'a> {
     /// One call of the algebra, unless it has been made before. A lenient proof is made strict where it can be.
     fn attempt(&mut self, mut reading: Reading, mut facts: Vec<Fact>) -> Option<Support> {
         let key = (reading.claim.clone(), facts.iter().map(|fact| fact.id).collect());
-        if self.tried.contains(&key) {
+        if self.patience == 0 || self.tried.contains(&key) {
             return None;
         }
         self.tried.push(key);
@@ -176,6 +182,7 @@ impl<'a> Prover<'a> {
         let mut proof = match prove(&reading.claim, &facts, Settings { lenient: true, ..strict }) {
             Ok(proof) => proof,
             Err(failure) => {
+                self.patience -= usize::from(failure == Unproved::Work);
                 self.failure.get_or_insert(failure);
                 return None;
             }

@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
                     Err(fault) => Err(self.misfit(place, Relation::new(lhs.term, sign, rhs.term), guessed, fault)),
                 }
             }
-            (Ok(lhs), Err(fault)) if fault.shapes => {
+            (Ok(lhs), Err(fault)) if is_misfit(&fault) => {
                 let guessed = lhs.guess.is_some();
                 Err(self.misfit(place, Relation::new(lhs.term, sign, Term::number(0)), guessed, fault))
             }
@@ -56,8 +56,10 @@ impl<'a> Checker<'a> {
         let link = &self.outline.links[place];
         let case = Case { place, link, relation, guessed };
         let mut step = self.blank(link, Verdict::Undecided);
-        step.reason = Some(format!("the shapes don't seem to fit: {}", fault.message));
-        if let Some(mend) = (!guessed && !link.hedged && !link.inline).then(|| self.reshape(&case)).flatten() {
+        step.reason = Some(fault.message.clone());
+        if let Some(mend) =
+            (is_misfit(&fault) && !guessed && !link.hedged && !link.inline).then(|| self.reshape(&case)).flatten()
+        {
             step.verdict = Verdict::Refuted;
             self.word_mend(&mut step, link, &mend);
             step.reason = Some(format!("{}: {}", fault.message, mend.reason));
@@ -70,7 +72,7 @@ impl<'a> Checker<'a> {
         if side == link.right && written.written.as_ref().is_err_and(|error| error.fatal) {
             self.problem(written.origin, fault.span.clone(), fault.message.clone(), true);
         }
-        let verdict = if fault.shapes { Verdict::Undecided } else { Verdict::Unreadable };
+        let verdict = if is_misfit(&fault) { Verdict::Undecided } else { Verdict::Unreadable };
         let place = self.place_of(link, side, fault.span);
         Box::new(Step { fault: place, reason: Some(fault.message), ..self.blank(link, verdict) })
     }
@@ -146,4 +148,9 @@ impl<'a> Checker<'a> {
         places.dedup();
         places
     }
+}
+
+/// Whether the notation is understood, but the shapes don't fit, be they stated or inferred.
+fn is_misfit(fault: &Fault) -> bool {
+    fault.shapes || fault.message.starts_with("the shapes")
 }

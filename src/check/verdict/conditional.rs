@@ -20,8 +20,13 @@ pub struct Conditional {
 /// Proves `claim` by taking parts of it as non-zero, positive or invertible; or else matrices as symmetric,
 /// variables as independent, or weights as summing to 1 or 0.
 pub fn conditional(claim: &Claim, facts: &[Fact]) -> Option<Conditional> {
-    let guessed = || guesses(claim).into_iter().find_map(|conditions| assuming_fewest(claim, facts, conditions));
-    assuming(claim, facts, &[]).or_else(guessed)
+    let work = Settings::default().work;
+    assuming(claim, facts, &[], work).or_else(|| by_guess(claim, facts, work))
+}
+
+/// Proves `claim` with one of the sets of [`guesses`], in attempts of at most `work` operations.
+pub fn by_guess(claim: &Claim, facts: &[Fact], work: u64) -> Option<Conditional> {
+    guesses(claim).into_iter().find_map(|conditions| assuming_fewest(claim, facts, conditions, work))
 }
 
 /// The sets of conditions that are worth trying, each on its own.
@@ -36,20 +41,20 @@ pub fn guesses(claim: &Claim) -> Vec<Vec<Statement>> {
 }
 
 /// Drops `conditions` one at a time while the proof survives.
-fn assuming_fewest(claim: &Claim, facts: &[Fact], mut conditions: Vec<Statement>) -> Option<Conditional> {
-    let mut found = assuming(claim, facts, &conditions)?;
+fn assuming_fewest(claim: &Claim, facts: &[Fact], mut conditions: Vec<Statement>, work: u64) -> Option<Conditional> {
+    let mut found = assuming(claim, facts, &conditions, work)?;
     for place in (0..conditions.len()).rev() {
         let mut fewer = conditions.clone();
         fewer.remove(place);
-        if let Some(simpler) = (!fewer.is_empty()).then(|| assuming(claim, facts, &fewer)).flatten() {
+        if let Some(simpler) = (!fewer.is_empty()).then(|| assuming(claim, facts, &fewer, work)).flatten() {
             (found, conditions) = (simpler, fewer);
         }
     }
     Some(found)
 }
 
-fn assuming(claim: &Claim, facts: &[Fact], conditions: &[Statement]) -> Option<Conditional> {
-    let proof = prove(claim, &with(facts, conditions), Settings { lenient: true, ..Settings::default() }).ok()?;
+fn assuming(claim: &Claim, facts: &[Fact], conditions: &[Statement], work: u64) -> Option<Conditional> {
+    let proof = prove(claim, &with(facts, conditions), Settings { lenient: true, work, ..Settings::default() }).ok()?;
     let assumed: Vec<_> = conditions.iter().chain(proof.assumed()).cloned().collect();
     let sound = !assumed.iter().any(|condition| restates(claim, condition)) && can_hold(claim, facts, &assumed);
     sound.then_some(Conditional { proof, assumed })
