@@ -2,7 +2,7 @@
 
 use super::Stuck;
 use super::kept::Kept;
-use super::monomial::{Monomial, common_factor, monomials, negated};
+use super::monomial::{Monomial, common_factor, monomials};
 use super::page::Page;
 use super::style::Style;
 use crate::term::{Node, Spelling, Symbol, Term};
@@ -52,17 +52,24 @@ impl Desk {
         self.unknowns.iter().map(|unknown| unknown.term.clone()).collect()
     }
 
+    /// Of the sums with an unknown, Σ(xᵢ − μ)² stays whole, and Σ(xᵢ − μ) is opened so that it can be solved.
+    fn hide_wholes(&self, kept: &mut Kept, term: &Term) -> Term {
+        kept.hide_wholes(term, &|part| self.style.degree(part) == Some(1))
+    }
+
     /// The normal form, as sorted terms.
     pub fn expanded(&mut self, term: &Term) -> Result<Vec<Monomial>, Stuck> {
         let mut kept = Kept::default();
-        let simple = self.page.calculator()?.simplify(&kept.hide_sums(term))?;
+        let hidden = self.hide_wholes(&mut kept, term);
+        let simple = self.page.calculator()?.simplify(&hidden)?;
         Ok(self.style.terms(&kept.reveal(&simple)))
     }
 
     /// The sorted terms of the numerator, and the factors of the denominator.
     pub fn fraction(&mut self, term: &Term) -> Result<(Vec<Monomial>, Monomial), Stuck> {
         let mut kept = Kept::default();
-        let (above, below) = self.page.calculator()?.fraction(&kept.hide_sums(term))?;
+        let hidden = self.hide_wholes(&mut kept, term);
+        let (above, below) = self.page.calculator()?.fraction(&hidden)?;
         Ok((self.style.terms(&kept.reveal(&above)), self.style.monomial(&Monomial::of(&kept.reveal(&below)))))
     }
 
@@ -81,13 +88,7 @@ impl Desk {
 
     /// The group as one term.
     pub fn joined(&self, group: &Group) -> Monomial {
-        let falls = group.coefficient.first().is_some_and(Monomial::is_negative);
-        let coefficient = if falls {
-            self.drawn_out(negated(group.coefficient.clone())).negated()
-        } else {
-            self.drawn_out(group.coefficient.clone())
-        };
-        self.style.monomial(&group.varying.clone().times(&coefficient))
+        self.style.monomial(&group.varying.clone().times(&self.drawn_out(group.coefficient.clone())))
     }
 
     /// The terms of `term` with those that have the same unknown part gathered, where the first of them stood.

@@ -30,7 +30,9 @@ impl Desk {
         let is_own = |group: &&Group| own.is_in(&group.varying.term());
         let leader =
             gathered.iter().rev().find(is_own).or(gathered.iter().find(|group| !group.varying.factors.is_empty()));
-        if leader.is_some_and(|leader| self.falls(&leader.coefficient)) {
+        let constant = gathered.iter().find(|group| group.varying.factors.is_empty());
+        let constant = constant.map_or(&[][..], |group| &group.coefficient);
+        if leader.is_some_and(|leader| self.falls(&leader.coefficient, constant)) {
             terms = negated(terms);
             gathered = groups(&terms, varies);
         }
@@ -40,13 +42,18 @@ impl Desk {
         Ok(Relation::new(left, Sign::Equal, self.style.leading_positive(right)))
     }
 
-    /// Whether a sum of sorted terms is better written with the opposite sign.
-    fn falls(&mut self, terms: &[Monomial]) -> bool {
-        match Some(terms).filter(|terms| terms.len() > 1).and_then(|terms| self.page.sign(&total(terms))) {
+    /// Whether `pivot`·x + `constant` = 0 is better written with the opposite signs: so that the pivot is positive,
+    /// or else the right side, or else the pivot's first term.
+    fn falls(&mut self, pivot: &[Monomial], constant: &[Monomial]) -> bool {
+        let falls_wholly = |terms: &[Monomial]| {
+            let first = terms.first()?.is_negative();
+            terms.iter().all(|term| term.is_negative() == first).then_some(first)
+        };
+        falls_wholly(pivot).unwrap_or_else(|| match self.page.sign(&total(pivot)) {
             Some(Sign::Greater | Sign::AtLeast) => false,
             Some(Sign::Less | Sign::AtMost) => true,
-            _ => terms.first().is_some_and(Monomial::is_negative),
-        }
+            _ => falls_wholly(constant).map_or(pivot.first().is_some_and(Monomial::is_negative), |falls| !falls),
+        })
     }
 
     /// The equation as linear in `unknown`, if it is.
@@ -58,7 +65,7 @@ impl Desk {
             return Ok(None);
         };
         let rest: Vec<_> = constant.into_iter().flat_map(|group| group.coefficient).collect();
-        let (pivot, rest) = if self.falls(&pivot) { (negated(pivot), rest) } else { (pivot, negated(rest)) };
+        let (pivot, rest) = if self.falls(&pivot, &rest) { (negated(pivot), rest) } else { (pivot, negated(rest)) };
         let isolated = isolated.term();
         Ok(undo(&isolated, unknown, Term::number(1)).map(|_| Linear { pivot, isolated, rest }))
     }
@@ -69,7 +76,7 @@ impl Desk {
         let mut needs = Vec::new();
         for Factor { base, .. } in &pivot.factors {
             if !self.page.is_nonzero(base) {
-                needs.push(Relation::with_zero(base.clone(), Sign::Unequal).into());
+                needs.push(not_zero(base).into());
             }
         }
         let rest = match pivot.factors.is_empty() && pivot.coefficient.is_one() {
@@ -109,6 +116,16 @@ impl Desk {
         let value = total(&monomials(&(inverse * right.clone())));
         let left = Monomial::of(&(matrix.clone() * unknown.term.clone())).term();
         Ok(Some((Relation::new(left, Sign::Equal, right), value, matrix)))
+    }
+}
+
+/// `term` ≠ 0, with u − f ≠ 0 as u ≠ f.
+fn not_zero(term: &Term) -> Relation {
+    match &monomials(term)[..] {
+        [more, less] if less.is_negative() && !has_sum(term) => {
+            Relation::new(more.term(), Sign::Unequal, less.clone().negated().term())
+        }
+        _ => Relation::with_zero(term.clone(), Sign::Unequal),
     }
 }
 

@@ -3,10 +3,9 @@
 use super::Stuck;
 use super::desk::Desk;
 use super::kept::Kept;
-use super::monomial::{monomials, total};
+use super::monomial::{Monomial, monomials, total};
 use super::moves::{self, replace_written};
 use super::page::Chain;
-use crate::algebra::{Calculator, Settings};
 use crate::laws::Law::{self, Expand, Log, Mean, Product, SumConstant, SumFactor, SumSplit, Transpose};
 use crate::term::{Function, Node, Operator, Sign, Term};
 
@@ -20,7 +19,7 @@ impl Desk {
         if self.is_polynomial {
             return self.multiply_out(chain);
         }
-        self.step(chain, moves::log_of_products(chain.last()), &[Log, Product])?;
+        self.page.link(chain, Sign::Equal, moves::log_of_products(chain.last()), &[Log, Product])?;
         self.step(chain, moves::split_logs(chain.last(), &|part| self.style.has_unknown(part)), &[Log])?;
         self.laws_of_sums(chain)?;
         // A sum such as Σ(1 − yᵢ) appears only once its constant factor is gone.
@@ -41,12 +40,10 @@ impl Desk {
         });
         let is_wanted = |summand: &Term| self.means || summand.head().is_some_and(|head| barred.contains(head));
         self.step(chain, moves::sums_as_means(chain.last(), &is_wanted), &[Mean])?;
-        let simplest = self.page.calculator()?.simplify(chain.last())?;
-        let simplest = self.style.leading_positive(self.style.terms(&simplest));
-        if self.style.terms(&simplest) != self.style.terms(chain.last()) {
-            self.page.link(chain, Sign::Equal, simplest, &[])?;
-        }
-        Ok(())
+        let mut kept = Kept::default();
+        let simplest = self.page.calculator()?.simplify(&kept.hide_names(chain.last()))?;
+        let simplest = self.style.leading_positive(self.style.terms(&kept.reveal(&simplest)));
+        self.step(chain, simplest, &[])
     }
 
     fn unfold(&mut self, chain: &mut Chain, is_wanted: impl Fn(&Desk, &Term) -> bool) -> Result<(), Stuck> {
@@ -56,30 +53,37 @@ impl Desk {
 
     fn multiply_out(&mut self, chain: &mut Chain) -> Result<(), Stuck> {
         self.step(chain, moves::square_norms(chain.last()), &[])?;
-        let mut kept = Kept::default();
-        let hidden = if self.unknowns.is_empty() {
-            chain.last().clone()
+        // The terms of an objective stay in the author's order: Σ(yᵢ − s·xᵢ)² + λs² keeps its penalty last.
+        let keeps_order = moves::has_sum(chain.last()) || self.has_vector();
+        let parts = if keeps_order {
+            monomials(chain.last()).iter().map(Monomial::term).collect()
         } else {
-            kept.hide_constants(chain.last(), &self.style)
+            vec![chain.last().clone()]
         };
-        let laws = [Expand, Transpose].into_iter().collect();
-        let mut calculator = Calculator::new(&[], Settings { laws, unfold: false, ..Settings::default() })?;
-        let expanded = kept.reveal(&calculator.simplify(&hidden)?);
-        if count_terms(&expanded) > MOST_TERMS_IN_SMALL_STEPS {
-            let spread = self.style.tidy(&moves::factor_sums(&moves::split_sums(&expanded)));
-            return self.page.link(chain, Sign::Equal, spread, &[Expand, SumSplit, SumFactor, SumConstant]);
+        let expanded = parts.iter().map(|part| self.distributed(part)).collect::<Result<Vec<_>, _>>()?;
+        if expanded.iter().map(count_terms).sum::<usize>() > MOST_TERMS_IN_SMALL_STEPS {
+            let spread = self.style.tidy(&moves::factor_sums(&moves::split_sums(&Term::sum(expanded))));
+            let laws: &[_] = if keeps_order { &[Expand, SumSplit, SumFactor, SumConstant] } else { &[Expand] };
+            return self.page.link(chain, Sign::Equal, spread, laws);
         }
-        let expanded = self.style.tidy(&expanded);
+        let expanded = Term::sum(expanded.iter().map(|part| self.style.tidy(part)).collect());
         let has_transpose = expanded.any(&mut |part| matches!(**part, Node::Apply(Function::Transpose, _)));
-        if self.style.tidy(&expanded) != self.style.tidy(chain.last()) {
-            self.step(chain, expanded, if has_transpose { &[Expand, Transpose] } else { &[Expand] })?;
-        }
+        self.step(chain, expanded, if has_transpose { &[Expand, Transpose] } else { &[Expand] })?;
         self.laws_of_sums(chain)?;
         let combined = self.expanded(chain.last())?;
         if combined.len() < monomials(chain.last()).len() && !self.unknowns.is_empty() {
             self.page.link(chain, Sign::Equal, total(&combined), &[])?;
         }
         Ok(())
+    }
+
+    /// `term` without brackets, inside its sums too, except those that have no unknown.
+    fn distributed(&mut self, term: &Term) -> Result<Term, Stuck> {
+        let (mut brackets, mut names) = (Kept::default(), Kept::default());
+        let term = if self.unknowns.is_empty() { term.clone() } else { brackets.hide_constants(term, &self.style) };
+        let calculator = self.page.calculator_with([Expand, Transpose].into_iter().collect(), false)?;
+        let expanded = calculator.simplify(&names.hide_names(&term))?;
+        Ok(brackets.reveal(&names.reveal(&expanded)))
     }
 
     fn laws_of_sums(&mut self, chain: &mut Chain) -> Result<(), Stuck> {
@@ -100,13 +104,12 @@ impl Desk {
         self.step(chain, moves::factor_sums(chain.last()), &laws)
     }
 
-    /// Goes on to `next`, unless it differs only in the order of factors.
+    /// Goes on to `next`, unless it differs only in order.
     fn step(&mut self, chain: &mut Chain, next: Term, laws: &[Law]) -> Result<(), Stuck> {
-        let next = self.style.tidy_factors(&next);
-        if next == self.style.tidy_factors(chain.last()) {
+        if next == *chain.last() || self.style.tidy(&next) == self.style.tidy(chain.last()) {
             return Ok(());
         }
-        self.page.link(chain, Sign::Equal, next, laws)
+        self.page.link(chain, Sign::Equal, self.style.tidy_factors(&next), laws)
     }
 }
 

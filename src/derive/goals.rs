@@ -1,6 +1,6 @@
 //! The outline of the derivation for each goal.
 
-use super::desk::Desk;
+use super::desk::{Desk, Unknown};
 use super::differentiate::{Function, derivative};
 use super::kept::free_indices;
 use super::monomial::{Monomial, is_matrix, monomials};
@@ -9,6 +9,7 @@ use super::solve::Root;
 use super::squares::Square;
 use super::words::{Words, message};
 use super::{Nature, Stuck, moves};
+use crate::algebra::Unproved;
 use crate::laws::Law::{BothSides, Differentiate};
 use crate::listing::Phrase;
 use crate::term::{self, Node, Operator, Relation, Sign, Statement, Term};
@@ -17,7 +18,7 @@ use crate::term::{self, Node, Operator, Relation, Sign, Statement, Term};
 const MOST_LISTED: usize = 8;
 
 /// A result with more parts than this isn't repeated in the closing sentence.
-const LONGEST_QUOTED: usize = 60;
+const LONGEST_QUOTED: usize = 36;
 
 /// What has been found so far.
 #[derive(Default)]
@@ -53,10 +54,16 @@ impl Desk {
             self.keep_logs_defined(expression)?;
         }
         let function = if has_sums { self.opened(function)? } else { function };
-        for unknown in self.unknowns.clone() {
-            let (slope, chain) = self.differentiate(&function, &unknown)?;
+        let unknowns = self.unknowns.clone();
+        for ((slope, mut chain), unknown) in self.differentiate(&function, &unknowns)?.into_iter().zip(unknowns) {
+            if !self.is_polynomial
+                && let Ok(shorter) = self.factored(&slope.form).map(|fraction| fraction.term())
+                && 3 * moves::size(&shorter) < 2 * moves::size(&slope.form)
+            {
+                self.page.link(&mut chain, Sign::Equal, shorter, &[])?;
+            }
+            results.roots.push(Root { unknown, value: chain.last().clone() });
             self.page.items.push(Item::Chain(chain));
-            results.roots.push(Root { unknown, value: slope.form });
         }
         Ok(())
     }
@@ -66,7 +73,9 @@ impl Desk {
         let unfolded =
             |equation: &Relation| moves::unfold(&equation.difference(), &|part| self.style.has_unknown(part));
         let zeros: Vec<_> = equations.iter().map(unfolded).collect();
-        results.roots = self.solve(Solving::from(equations), &zeros, &[BothSides], "")?;
+        let roots = self.solve(Solving::from(equations), &zeros, &[BothSides], "")?;
+        self.stay_in_bounds(&roots, &zeros)?;
+        results.roots = roots;
         Ok(())
     }
 
@@ -116,7 +125,7 @@ impl Desk {
         }
     }
 
-    fn has_vector(&self) -> bool {
+    pub fn has_vector(&self) -> bool {
         self.unknowns.iter().any(|unknown| is_matrix(&unknown.term))
     }
 
@@ -128,11 +137,11 @@ impl Desk {
     fn named(&mut self, expression: &Term, letters: &[&str]) -> Function {
         match &**expression {
             Node::Defined(defined) if defined.mean_of.is_none() => {
-                Function { name: expression.clone(), form: defined.body.clone() }
+                Function::new(expression.clone(), defined.body.clone())
             }
             _ => {
                 let spelling = self.fresh(letters, &[]);
-                Function { name: self.page.define(spelling, expression), form: expression.clone() }
+                Function::new(self.page.define(spelling, expression), expression.clone())
             }
         }
     }
@@ -146,7 +155,7 @@ impl Desk {
             self.page.say(&[&first, &if moves::has_sum(&form) { ", and use the laws of sums." } else { "." }]);
             self.page.items.push(Item::Chain(chain));
         }
-        outcome.map(|()| Function { name: function.name, form })
+        outcome.map(|()| Function::new(function.name, form))
     }
 
     /// Assumes that what stands in a logarithm with an unknown is positive, and so are the bases of its powers.
@@ -163,11 +172,17 @@ impl Desk {
         });
         let (place, before) = (self.page.items.len(), self.page.conditions.len());
         for argument in arguments {
-            let (_, mut rest) = Monomial::of(argument).part(|base| self.page.sign(base) == Some(Sign::Greater));
-            let is_counted =
+            let is_count =
                 |base: &Term| matches!(**base, Node::Apply(term::Function::Factorial, _) | Node::Binomial(..));
-            if !rest.is_negative() && !rest.factors.iter().all(|factor| is_counted(&factor.base)) {
+            let is_positive = |base: &Term| is_count(base) || self.page.sign(base) == Some(Sign::Greater);
+            let (_, mut rest) = Monomial::of(argument).part(is_positive);
+            if !rest.is_negative() {
                 rest.coefficient = term::Rational::ONE;
+                if let [factor] = &mut rest.factors[..]
+                    && self.unknowns.iter().any(|unknown| unknown.term == factor.base)
+                {
+                    factor.power = 1;
+                }
                 if self.page.sign(&rest.term()) != Some(Sign::Greater) {
                     self.page.require(positive(&rest.term()));
                 }
@@ -182,8 +197,7 @@ impl Desk {
     fn gradient(&mut self, objective: &Function) -> Result<Vec<Function>, Stuck> {
         self.page.say(&[&"Differentiate."]);
         let mut gradient = Vec::new();
-        for unknown in self.unknowns.clone() {
-            let (slope, chain) = self.differentiate(objective, &unknown)?;
+        for (slope, chain) in self.differentiate(objective, &self.unknowns.clone())? {
             self.page.items.push(Item::Chain(chain));
             gradient.push(slope);
         }
@@ -206,12 +220,20 @@ impl Desk {
             _ => "Set the derivatives to zero.",
         };
         let roots = self.solve(solving, &zeros, laws, heading)?;
-        self.stay_in_bounds(&roots)?;
+        self.stay_in_bounds(&roots, std::slice::from_ref(&objective.form))?;
         Ok(roots)
     }
 
-    /// Fails if the solution provably breaks an assumption.
-    fn stay_in_bounds(&mut self, roots: &[Root]) -> Result<(), Stuck> {
+    /// Fails if the solution provably breaks an assumption, or is a number at which one of `parts` is undefined.
+    fn stay_in_bounds(&mut self, roots: &[Root], parts: &[Term]) -> Result<(), Stuck> {
+        let numbers: Vec<_> = roots.iter().filter(|root| Monomial::of(&root.value).factors.is_empty()).collect();
+        for part in parts.iter().filter(|_| !numbers.is_empty()) {
+            let there = numbers.iter().fold(part.clone(), |part, root| root.put_into(&part));
+            if self.page.calculator()?.simplify(&there) == Err(Unproved::Undefined) {
+                let point: Vec<_> = numbers.iter().map(|root| root.equation()).collect();
+                return Err(Stuck(message(&[&"there is no solution: the expression is undefined at ", &point])));
+            }
+        }
         for fact in self.page.facts.clone() {
             let Statement::Holds { relation, .. } = fact.statement else { continue };
             let there = roots.iter().fold(relation.difference(), |difference, root| root.put_into(&difference));
@@ -225,24 +247,16 @@ impl Desk {
                 Sign::Equal => matches!(found, Some(Sign::Less | Sign::Greater | Sign::Unequal)),
             };
             if is_broken {
-                return Err(Stuck(message(&[&"there is no stationary point with ", &relation])));
+                return Err(Stuck(message(&[&"there is no solution with ", &relation])));
             }
         }
         Ok(())
     }
 
     fn conclude(&mut self, name: &Term, nature: Nature, is_global: bool, roots: &[Root]) {
-        let point: Vec<_> = roots
-            .iter()
-            .map(|root| Relation::new(root.unknown.term.clone(), Sign::Equal, root.value.clone()))
-            .collect();
-        let mut size = 0;
-        roots.iter().for_each(|root| {
-            drop(moves::replace_written(&root.value, &mut |_| {
-                size += 1;
-                None
-            }))
-        });
+        let root_of = |unknown: &Unknown| roots.iter().find(|root| root.unknown.term == unknown.term);
+        let point: Vec<_> = self.unknowns.iter().filter_map(root_of).map(Root::equation).collect();
+        let size: usize = roots.iter().map(|root| moves::size(&root.value)).sum();
         let place: &dyn Words = if size <= LONGEST_QUOTED && roots.len() <= 2 { &point } else { &"this point" };
         let noun = nature.noun();
         match nature {
@@ -254,18 +268,11 @@ impl Desk {
                 &". What is given doesn't show whether that is a minimum or a maximum.",
             ]),
             _ if is_global => {
-                let kind = if nature == Nature::Minimum { "convex" } else { "concave" };
-                self.page.say(&[
-                    &"As a quadratic made of squares of linear terms, ",
-                    name,
-                    &" is ",
-                    &kind,
-                    &". So its global ",
-                    &noun,
-                    &" is at ",
-                    place,
-                    &".",
-                ]);
+                let why = match nature {
+                    Nature::Minimum => " is convex, for it adds up squares of linear terms, so its global ",
+                    _ => " is concave, for it takes away squares of linear terms, so its global ",
+                };
+                self.page.say(&[&"The function ", name, &why, &noun, &" is at ", place, &"."]);
             }
             _ => self.page.say(&[&"So ", name, &" has a ", &noun, &" at ", place, &"."]),
         }
@@ -329,7 +336,8 @@ fn positive(term: &Term) -> Statement {
 fn covariance_over_variance(value: &Term) -> Option<(Term, Term)> {
     let Node::Div(above, below) = &**value else { return None };
     let ((a, b), (x, same)) = (covariance_of(above)?, covariance_of(below)?);
-    (x == same && (a == x || b == x)).then(|| (x.clone(), if a == x { b } else { a }))
+    let y = if a == x { b } else { Some(a).filter(|_| b == x)? };
+    (x == same).then(|| (moves::without_indices(&x), moves::without_indices(&y)))
 }
 
 fn covariance_of(term: &Term) -> Option<(Term, Term)> {

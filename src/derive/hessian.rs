@@ -3,20 +3,15 @@
 use super::desk::{Desk, groups};
 use super::differentiate::Function;
 use super::monomial::{Monomial, is_matrix, negated, total};
-use super::moves::has_sum;
+use super::moves::{has_sum, replace_written, sums_as_means};
 use super::page::{Chain, Item};
 use super::solve::Root;
 use super::{Nature, Stuck};
-use crate::term::{Relation, Sign, Term};
+use crate::laws::Law;
+use crate::term::{self, Node, Sign, Term};
 
 /// A determinant of this order has 24 terms.
 const GREATEST_ORDER: usize = 4;
-
-/// A second derivative, or a minor.
-struct Entry {
-    chain: Chain,
-    sign: Option<Sign>,
-}
 
 /// A way to use the solution in a second derivative.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,9 +31,7 @@ impl Desk {
         }
         let mut chains = Vec::new();
         for (row, slope) in gradient.iter().enumerate() {
-            for by in &unknowns[row..] {
-                chains.push(self.differentiate(slope, by)?.1);
-            }
+            chains.extend(self.differentiate(slope, &unknowns[row..])?.into_iter().map(|(_, chain)| chain));
         }
         let varies = chains.iter().any(|chain| self.style.has_unknown(chain.last()));
         let mut best =
@@ -61,13 +54,13 @@ impl Desk {
         if using == Using::Nothing {
             self.page.say(&[
                 &noun,
-                &if unknowns.len() == 1 { " tells" } else { " tell" },
+                &if unknowns.len() == 1 { " shows" } else { " show" },
                 &" what kind of point this is.",
             ]);
         } else {
             self.page.say(&[&noun, &" at this point:"]);
             for root in roots {
-                self.page.suppose(Relation::new(root.unknown.term.clone(), Sign::Equal, root.value.clone()).into());
+                self.page.suppose(root.equation().into());
             }
         }
         self.write_hessian(chains, &values)?;
@@ -75,17 +68,16 @@ impl Desk {
     }
 
     fn at_solution(&mut self, entry: &Term, roots: &[Root], using: Using) -> Result<Term, Stuck> {
-        let mut value = entry.clone();
-        for root in roots {
-            value = match using {
-                Using::Nothing => value,
-                Using::Sums => self.without_sum(&value, root)?,
-                Using::Values => root.put_into(&value),
-            };
-        }
-        if using == Using::Values {
-            value = roots.iter().fold(value, |value, root| root.put_into(&value));
-        }
+        // A root may have later ones in it, but no chain of them is longer than the list.
+        let in_values = || roots.iter().flat_map(|_| roots).fold(entry.clone(), |value, root| root.put_into(&value));
+        let value = match using {
+            Using::Nothing => entry.clone(),
+            Using::Values => in_values(),
+            Using::Sums if roots.len() > 1 && self.fraction(&in_values()).is_ok_and(|(above, _)| above.is_empty()) => {
+                Term::number(0)
+            }
+            Using::Sums => roots.iter().try_fold(entry.clone(), |value, root| self.without_sum(&value, root))?,
+        };
         let is_changed = self.style.tidy(&value) != self.style.tidy(entry);
         Ok(if is_changed { self.factored(&value)?.term() } else { entry.clone() })
     }
@@ -94,13 +86,11 @@ impl Desk {
     fn without_sum(&mut self, term: &Term, root: &Root) -> Result<Term, Stuck> {
         let unknown = root.unknown.term.clone();
         let zero = match &*root.value {
-            crate::term::Node::Apply(crate::term::Function::Sqrt, square) => {
-                unknown.pow(Term::number(2)) - square.clone()
-            }
+            Node::Apply(term::Function::Sqrt, square) => unknown.pow(Term::number(2)) - square.clone(),
             _ => unknown - root.value.clone(),
         };
         let (terms, _) = self.fraction(&zero)?;
-        let term = if self.means { super::moves::sums_as_means(term, &|_| true) } else { term.clone() };
+        let term = if self.means { sums_as_means(term, &|_| true) } else { term.clone() };
         let occurs = |sum: &Term| has_sum(sum) && term.any(&mut |part| part == sum);
         for sum in terms.iter().flat_map(|term| &term.factors).map(|factor| &factor.base).filter(|sum| occurs(sum)) {
             let (constant, varying): (Vec<_>, Vec<_>) =
@@ -110,7 +100,7 @@ impl Desk {
                 && self.page.is_nonzero(&total(&own.coefficient))
             {
                 let value = total(&negated(rest.coefficient.clone())) / total(&own.coefficient);
-                return Ok(super::moves::replace_written(&term, &mut |part| (part == sum).then(|| value.clone())));
+                return Ok(replace_written(&term, &mut |part| (part == sum).then(|| value.clone())));
             }
         }
         Ok(term)
@@ -150,7 +140,7 @@ impl Desk {
         for (spot, (mut chain, value)) in chains.into_iter().zip(values).enumerate() {
             self.page.link(&mut chain, Sign::Equal, value.clone(), &[])?;
             let sign = self.page.sign(value).filter(|_| is_diagonal(spot));
-            self.write_entry(Entry { chain, sign })?;
+            self.write_entry(chain, sign)?;
         }
         if values.iter().enumerate().any(|(spot, value)| !is_diagonal(spot) && !is_zero(value)) {
             self.page.say(&[&if order == 2 {
@@ -162,16 +152,16 @@ impl Desk {
                 let mut chain = Chain::from(&minor(&names, values, order, size));
                 let value = self.factored(&minor(values, values, order, size))?.term();
                 let sign = self.page.sign(&value);
-                self.page.link(&mut chain, Sign::Equal, value, &[crate::laws::Law::Differentiate])?;
-                self.write_entry(Entry { chain, sign })?;
+                self.page.link(&mut chain, Sign::Equal, value, &[Law::Differentiate])?;
+                self.write_entry(chain, sign)?;
             }
         }
         Ok(())
     }
 
-    fn write_entry(&mut self, Entry { mut chain, sign }: Entry) -> Result<(), Stuck> {
+    fn write_entry(&mut self, mut chain: Chain, sign: Option<Sign>) -> Result<(), Stuck> {
         if let Some(sign) = sign.filter(|&sign| !matches!(sign, Sign::Equal | Sign::Unequal)) {
-            self.page.link(&mut chain, sign, Term::number(0), &[crate::laws::Law::Order])?;
+            self.page.link(&mut chain, sign, Term::number(0), &[Law::Order])?;
         }
         self.page.items.push(Item::Chain(chain));
         Ok(())

@@ -1,4 +1,4 @@
-//! Brackets that a textbook keeps whole, such as xᵢ − x̄. Each hides behind a name while the calculator works.
+//! What a textbook keeps whole, such as x̄ and xᵢ − x̄. Each part hides behind a name while the calculator works.
 
 use super::monomial::is_matrix;
 use super::moves::replace_written;
@@ -16,12 +16,20 @@ struct Hidden {
 }
 
 impl Kept {
-    /// Hides each sum that has a bracket in it: Σ(xᵢ − μ)².
-    pub fn hide_sums(&mut self, term: &Term) -> Term {
+    /// Hides each defined name and each sum with a bracket in it, such as Σ(xᵢ − μ)², unless it `varies`.
+    pub fn hide_wholes(&mut self, term: &Term, varies: &impl Fn(&Term) -> bool) -> Term {
         replace_written(term, &mut |part| {
-            let Node::Big(_, _, summand) = &**part else { return None };
-            Some(if has_bracket(summand) && !is_matrix(part) { self.hide(part) } else { part.clone() })
+            let is_whole = match &**part {
+                Node::Big(_, _, summand) => has_bracket(summand),
+                _ => matches!(**part, Node::Defined(_)),
+            };
+            (is_whole && !is_matrix(part) && !varies(part)).then(|| self.hide(part))
         })
+    }
+
+    /// Hides each defined name.
+    pub fn hide_names(&mut self, term: &Term) -> Term {
+        self.hide_wholes(term, &|part| !matches!(**part, Node::Defined(_)))
     }
 
     /// Hides the terms of each bracket that have no unknown, if they are several and all have a name: the yᵢ − ȳ
@@ -43,7 +51,9 @@ impl Kept {
     fn hide(&mut self, part: &Term) -> Term {
         let place = self.0.iter().position(|hidden| hidden.part == *part).unwrap_or_else(|| {
             let indices = free_indices(part);
-            let name = Symbol::new(Spelling::family(&format!("kept {}", self.0.len()), indices.len()), Kind::default());
+            let kind = if matches!(**part, Node::Add(_)) { "bracket" } else { "whole" };
+            let name =
+                Symbol::new(Spelling::family(&format!("{kind} {}", self.0.len()), indices.len()), Kind::default());
             self.0.push(Hidden { name, indices, part: part.clone() });
             self.0.len() - 1
         });
@@ -58,7 +68,8 @@ impl Kept {
         replace_written(term, &mut |part| {
             let Node::Name(name, values) = &**part else { return None };
             let Hidden { indices, part, .. } = self.0.iter().find(|hidden| hidden.name == *name)?;
-            Some(indices.iter().zip(values).fold(part.clone(), |part, (index, value)| part.substitute(index, value)))
+            let renamed = indices.iter().zip(values).filter(|(index, value)| value.head() != Some(index));
+            Some(renamed.fold(part.clone(), |part, (index, value)| part.substitute(index, value)))
         })
     }
 }

@@ -109,8 +109,7 @@ impl Monomial {
             if *power > 0 { above.push(raised) } else { below.push(raised) }
         }
         if !below.is_empty() {
-            let is_tall = |term: &Term| term.any(&mut |part| matches!(**part, Node::Big(..) | Node::Add(_)));
-            let beside = above.iter().position(stands_beside_fraction).filter(|_| !below.iter().any(is_tall));
+            let beside = above.iter().position(|factor| stands_beside(factor, &above, &below));
             let after = above.split_off(beside.unwrap_or(above.len()));
             above = [vec![Term::product(above) / Term::product(below)], after].concat();
         }
@@ -119,8 +118,18 @@ impl Monomial {
     }
 }
 
-fn stands_beside_fraction(factor: &Term) -> bool {
-    matches!(**factor, Node::Big(Operator::Sum, ..) | Node::Apply(Function::Log, _)) || is_matrix(factor)
+/// Whether `factor`, one of those `above` the bar, reads better after the fraction.
+fn stands_beside(factor: &Term, above: &[Term], below: &[Term]) -> bool {
+    let is_sum = |term: &Term| matches!(**term, Node::Big(..));
+    let is_tall = |term: &Term| term.any(&mut |part| is_sum(part) || matches!(**part, Node::Add(_)));
+    let is_count = |term: &Term| term.as_number().is_some() || term.head().is_some_and(|name| name.kind().integer);
+    match &**factor {
+        _ if is_matrix(factor) => true,
+        _ if below.iter().any(is_tall) || above.iter().filter(|term| is_sum(term)).count() > 1 => false,
+        Node::Big(Operator::Sum, ..) => true,
+        Node::Apply(Function::Log, _) => below.iter().all(is_count),
+        _ => false,
+    }
 }
 
 /// The value of a small whole number.

@@ -1,9 +1,10 @@
 //! The next line that a teacher would write: one law applied everywhere, and the rest left as it is.
 //! These only propose. The page proves each line before it takes it.
 
-use super::monomial::{Factor, Monomial, monomials, total};
+use super::kept::free_indices;
+use super::monomial::{Factor, Monomial, is_matrix, monomials, total};
 use crate::scope;
-use crate::term::{Binder, Function, Node, Operator, Range, Term};
+use crate::term::{Binder, Function, HOLE, Kind, Node, Operator, Range, Symbol, Term};
 
 pub fn sum(binder: &Binder, summand: Term) -> Term {
     Term::new(Node::Big(Operator::Sum, binder.clone(), summand))
@@ -56,21 +57,32 @@ pub fn log_of_products(term: &Term) -> Term {
 
 /// Takes apart each logarithm that has a product, a power or an exponential to give up, but not log(2πσ²).
 pub fn split_logs(term: &Term, has_unknown: &impl Fn(&Term) -> bool) -> Term {
-    replace_written(term, &mut |part| {
+    let split = |part: &Term| {
         let Node::Apply(Function::Log, argument) = &**part else { return None };
-        let Monomial { factors, .. } = Monomial::of(argument);
-        let is_plain = |factor: &Factor| factor.power > 0 && matches!(*factor.base, Node::Pi | Node::Name(..));
-        let is_indexed = |factor: &Factor| matches!(&*factor.base, Node::Name(_, indices) if !indices.is_empty());
-        let stays = !has_unknown(argument) || factors.iter().all(|factor| is_plain(factor) && !is_indexed(factor));
-        (!stays).then(|| total(&logarithm(argument)))
+        let is_plain = |factor: &Factor| match &*factor.base {
+            Node::Name(_, indices) => factor.power > 0 && indices.is_empty(),
+            base => *base == Node::Pi,
+        };
+        let stays = !has_unknown(argument) || Monomial::of(argument).factors.iter().all(is_plain);
+        (!stays).then(|| logarithm(argument))
+    };
+    replace_written(term, &mut |part| match &**part {
+        Node::Mul(factors) => {
+            let (place, terms) =
+                factors.iter().enumerate().find_map(|(place, factor)| Some((place, split(factor)?)))?;
+            let others = Term::product([&factors[..place], &factors[place + 1..]].concat());
+            Some(total(&scaled(terms, &others)))
+        }
+        _ => split(part).map(|terms| total(&terms)),
     })
+}
+
+fn scaled(terms: Vec<Monomial>, by: &Term) -> Vec<Monomial> {
+    terms.into_iter().map(|term| Monomial::of(by).times(&term)).collect()
 }
 
 /// The terms of the logarithm of `argument`.
 fn logarithm(argument: &Term) -> Vec<Monomial> {
-    let scaled = |terms: Vec<Monomial>, by: &Term| -> Vec<Monomial> {
-        terms.into_iter().map(|term| Monomial::of(by).times(&term)).collect()
-    };
     let whole = |argument: &Term| vec![Monomial::of(&argument.clone().apply(Function::Log))];
     match &**argument {
         Node::Number(value) if value.is_one() => Vec::new(),
@@ -104,7 +116,6 @@ fn split(binder: &Binder, summand: &Term) -> Term {
 pub fn factor_sums(term: &Term) -> Term {
     replace_sums(term, &mut |binder, summand| {
         let summand = factor_sums(summand);
-        let is_matrix = super::monomial::is_matrix;
         let (inside, outside) = Monomial::of(&summand).part(|base| base.mentions(&binder.variable) || is_matrix(base));
         let rest = match length(binder) {
             Some(length) if inside.factors.is_empty() => length,
@@ -122,13 +133,56 @@ pub fn length(binder: &Binder) -> Option<Term> {
     }
 }
 
-/// Σxᵢ = n·x̄, for each sum of a product of data that `is_wanted` picks by its summand.
+/// Σxᵢ = n·x̄, for each sum that `is_wanted` picks by its summand, if that is made of data alone, without brackets.
 pub fn sums_as_means(term: &Term, is_wanted: &impl Fn(&Term) -> bool) -> Term {
     replace_sums(term, &mut |binder, summand| {
-        let index = [Term::name(&binder.variable)];
-        let is_datum = |factor: &Factor| factor.power > 0 && matches!(&*factor.base, Node::Name(_, is) if *is == index);
-        let Monomial { coefficient, factors } = Monomial::of(summand);
-        let fits = coefficient.is_one() && !factors.is_empty() && factors.iter().all(is_datum) && is_wanted(summand);
-        length(binder).filter(|_| fits).map(|length| length * scope::mean(binder, summand))
+        let length = length(binder).filter(|_| is_wanted(summand) && is_data(summand, &binder.variable))?;
+        summand.mentions(&binder.variable).then(|| length * scope::mean(binder, summand))
     })
+}
+
+fn is_data(term: &Term, index: &Symbol) -> bool {
+    match &**term {
+        Node::Number(_) => true,
+        Node::Name(_, indices) => matches!(&indices[..], [only] if only.head() == Some(index)),
+        Node::Mul(factors) => factors.iter().all(|factor| is_data(factor, index)),
+        Node::Div(a, b) | Node::Pow(a, b) => is_data(a, index) && is_data(b, index),
+        Node::Apply(Function::Log | Function::Exp | Function::Sqrt, argument) => is_data(argument, index),
+        _ => false,
+    }
+}
+
+/// How many parts `term` has as it is written.
+pub fn size(term: &Term) -> usize {
+    let mut parts = 1;
+    if !matches!(**term, Node::Defined(_) | Node::Name(..)) {
+        term.each_child(&mut |child| parts += size(child));
+    }
+    parts
+}
+
+/// The name of the column that `term` is, if it is a family at `index` whose other indices are numbers.
+pub fn column_of(term: &Term, index: &Symbol) -> Option<Term> {
+    let Node::Name(family, indices) = &**term else { return None };
+    let running = indices.iter().filter(|place| place.head() == Some(index)).count();
+    let mut indices = indices.iter();
+    let mut spelling = family.spelling().clone();
+    let mut is_column = running == 1;
+    for script in [&mut spelling.subscript, &mut spelling.superscript] {
+        script.retain_mut(|part| match (part == HOLE).then(|| indices.next()).flatten() {
+            Some(place) if place.head() == Some(index) => false,
+            Some(place) => {
+                is_column &= place.as_number().inspect(|number| *part = number.to_string()).is_some();
+                true
+            }
+            None => true,
+        });
+    }
+    is_column.then(|| Term::name(&Symbol::new(spelling, Kind::default())))
+}
+
+/// `term` in the names of columns: log x for log xᵢ.
+pub fn without_indices(term: &Term) -> Term {
+    let indices = free_indices(term);
+    replace_written(term, &mut |part| indices.iter().find_map(|index| column_of(part, index)))
 }

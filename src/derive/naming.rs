@@ -27,7 +27,7 @@ impl Desk {
     /// other equations in those names, each with its place.
     pub fn name_sums(
         &mut self,
-        system: &System,
+        system: &mut System,
         pivot: usize,
         unknown: &Unknown,
     ) -> Result<Vec<(usize, Relation)>, Stuck> {
@@ -36,10 +36,17 @@ impl Desk {
         let table: Vec<_> = system.open().filter_map(|row| self.coefficients(&row.equation, &open)).collect();
         let top = places.iter().position(|&place| place == pivot).unwrap_or_default();
         let column = open.iter().position(|own| own.term == unknown.term).unwrap_or_default();
-        let labels = labels(&table, &open, column);
+        if system.labels.is_empty() {
+            system.labels = self.labels(&table, &open, column);
+        }
+        let label = |place: usize| {
+            let is_there = |unknown: &Unknown| open.get(place).is_some_and(|there| there.term == unknown.term);
+            system.labels[self.unknowns.iter().position(is_there).unwrap_or(self.unknowns.len())].clone()
+        };
+        let labels: Vec<_> = (0..=open.len()).map(label).collect();
         let letter = LETTERS.get(self.unknowns.len() - open.len()).unwrap_or(&"S");
 
-        self.page.say(&[&"Eliminating ", &unknown.term, &" leaves sums that deserve names."]);
+        self.page.say(&[&"Name what is left of the sums once ", &unknown.term, &" is eliminated."]);
         let mut named: Vec<(Term, Term)> = Vec::new();
         let mut equations = Vec::new();
         for (row, coefficients) in table.iter().enumerate().filter(|(row, _)| *row != top) {
@@ -86,36 +93,34 @@ impl Desk {
         }
         Some(coefficients)
     }
+
+    /// A subscript for each unknown and for the right side: the data that goes with it (x, z, y) if each has its own,
+    /// else the unknown's own label (the 1 of β₁), and else its place.
+    fn labels(&self, table: &[Coefficients], open: &[Unknown], eliminated: usize) -> Vec<String> {
+        let diagonal: Vec<_> = table.iter().enumerate().map(|(place, row)| data_in(&row[place])).collect();
+        let sole = |mut names: Vec<Symbol>, others: &[Vec<Symbol>]| {
+            names.retain(|name| others.iter().all(|other| !other.contains(name)));
+            let [name] = &names[..] else { return None };
+            Some(label_of(name).unwrap_or_else(|| name.spelling().letters.clone()))
+        };
+        let by_data = |unknown: &Unknown| match open.iter().position(|own| own.term == unknown.term) {
+            Some(place) if place != eliminated => sole(diagonal[place].clone(), &diagonal[eliminated..=eliminated]),
+            _ => Some(unknown.key.clone()),
+        };
+        let distinct = |labels: Option<Vec<String>>| {
+            labels.filter(|labels| labels.iter().enumerate().all(|(place, label)| !labels[..place].contains(label)))
+        };
+        let mut labels = distinct(self.unknowns.iter().map(by_data).collect())
+            .or_else(|| distinct(self.unknowns.iter().map(|unknown| label_of(&unknown.symbol)).collect()))
+            .unwrap_or_else(|| (0..self.unknowns.len()).map(|place| place.to_string()).collect());
+        labels.push(sole(data_in(&table[eliminated][open.len()]), &diagonal).unwrap_or_else(|| "y".into()));
+        labels
+    }
 }
 
-/// A subscript for each unknown and for the right side: the data that goes with it (x, z, y) if each has its own,
-/// and else the unknown's own label or letter.
-fn labels(table: &[Coefficients], open: &[Unknown], eliminated: usize) -> Vec<String> {
-    let diagonal: Vec<_> = table.iter().enumerate().map(|(place, row)| data_in(&row[place])).collect();
-    let mut response = data_in(&table[eliminated][open.len()]);
-    response.retain(|name| diagonal.iter().all(|names| !names.contains(name)));
-    let label = |names: &[Symbol]| match names {
-        [name] => Some(label_of(name)),
-        _ => None,
-    };
-    let own = |names: &Vec<Symbol>| {
-        names.iter().filter(|name| !diagonal[eliminated].contains(name)).cloned().collect::<Vec<_>>()
-    };
-    let by_data: Option<Vec<_>> = (diagonal.iter().enumerate())
-        .map(|(place, names)| if place == eliminated { Some(String::new()) } else { label(&own(names)) })
-        .collect();
-    let is_distinct =
-        |labels: &Vec<String>| labels.iter().enumerate().all(|(place, label)| !labels[..place].contains(label));
-    let by_unknown = || open.iter().map(|unknown| label_of(&unknown.symbol)).collect();
-    let mut labels = by_data.filter(is_distinct).unwrap_or_else(by_unknown);
-    labels.push(label(&response).unwrap_or_else(|| "y".into()));
-    labels
-}
-
-/// The 1 of β₁, or else its letter.
-fn label_of(name: &Symbol) -> String {
-    let spelling = name.spelling();
-    spelling.subscript.iter().find(|label| *label != HOLE).unwrap_or(&spelling.letters).clone()
+/// The 1 of β₁ and of x₁ᵢ.
+fn label_of(name: &Symbol) -> Option<String> {
+    name.spelling().subscript.iter().find(|label| *label != HOLE).cloned()
 }
 
 fn data_in(terms: &[Monomial]) -> Vec<Symbol> {

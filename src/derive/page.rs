@@ -144,7 +144,9 @@ impl Page {
     /// Proves `claim`, and gives its laws: those that it was `made_by` if they suffice, and else the fewest that do.
     fn prove(&mut self, claim: &Claim, made_by: &[Law]) -> Result<LawSet, Stuck> {
         let laws = made_by.iter().copied().collect();
-        if self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()) {
+        let mut follows =
+            |unfold| self.calculator_with(laws, unfold).is_ok_and(|calculator| calculator.prove(claim).is_ok());
+        if follows(false) || follows(true) {
             return Ok(laws);
         }
         let proof = algebra::prove(claim, &self.facts, Settings::default()).map_err(|why| Stuck::at(claim, why))?;

@@ -1,6 +1,8 @@
 //! Reads a task: its declarations, its expression and its unknowns.
 
 use super::desk::{Desk, Unknown};
+use super::kept::free_indices;
+use super::moves::length;
 use super::page::{Item, Page};
 use super::style::Style;
 use super::words::message;
@@ -9,7 +11,7 @@ use crate::check::derivation::Context;
 use crate::finding::Span;
 use crate::scope::{Fault, Scope};
 use crate::syntax::{self, Chain, Comparison, Connective, Declaration, Dialect, Form, Formula, Side, Tree};
-use crate::term::{Fact, Node, Relation, Sign, Spelling, Term};
+use crate::term::{Fact, Node, Operator, Relation, Sign, Spelling, Term};
 
 pub enum Subject {
     Expression(Term),
@@ -61,6 +63,9 @@ fn read_with(task: &Task, given: &[String]) -> Result<(Desk, Subject), String> {
         Subject::Expression(expression) => expression.clone(),
         Subject::Equations(equations) => Term::sum(equations.iter().map(Relation::difference).collect()),
     };
+    for size in sizes(&whole) {
+        page.know(Relation::new(size, Sign::AtLeast, Term::number(1)).into());
+    }
     let unknowns = unknowns(&task.goal, &whole, &context.scope)?;
     let style = Style::new(&whole, &unknowns.iter().map(|unknown| unknown.symbol.clone()).collect::<Vec<_>>());
     let is_polynomial = style.degree(&whole).is_some() && !unknowns.iter().any(Unknown::is_square);
@@ -146,6 +151,20 @@ fn unknowns(goal: &Goal, whole: &Term, scope: &Scope) -> Result<Vec<Unknown>, St
         unknowns.push(Unknown { key: list.get(tree.span.clone()).unwrap_or(list).trim().into(), term, symbol });
     }
     Ok(unknowns)
+}
+
+/// The names to which sums and products run from 1. By convention, no range is empty.
+fn sizes(whole: &Term) -> Vec<Term> {
+    let mut sizes = Vec::new();
+    whole.each(&mut |part| {
+        if let Node::Big(Operator::Sum | Operator::Product, binder, _) = &**part
+            && let Some(size) = length(binder).filter(|size| size.head().is_some() && free_indices(size).is_empty())
+            && !sizes.contains(&size)
+        {
+            sizes.push(size);
+        }
+    });
+    sizes
 }
 
 /// The names that a new one must keep clear of: those in the expression, and each letter of the declarations.

@@ -4,11 +4,11 @@ use super::Stuck;
 use super::desk::{Desk, Unknown};
 use super::equation::{Linear, undo};
 use super::monomial::{Monomial, is_matrix, total};
-use super::moves::sums_as_means;
+use super::moves::{has_sum, size, sums_as_means};
 use super::page::{Item, Solving};
 use super::words::{Words, message};
 use crate::laws::Law::{self, BothSides, Inverse, Mean};
-use crate::term::{Relation, Sign, Statement, Term};
+use crate::term::{Function, Node, Relation, Sign, Statement, Term};
 
 /// The formulas grow threefold with each further unknown.
 const MOST_UNKNOWNS: usize = 8;
@@ -30,6 +30,8 @@ pub struct Row {
 
 pub struct System {
     pub rows: Vec<Row>,
+    /// The subscripts of named sums: one for each unknown, and the last for the right side.
+    pub labels: Vec<String>,
     roots: Vec<Root>,
     solving: Solving,
     /// Where on the page the words about `solving` go, before the conditions that it turns out to need.
@@ -57,7 +59,8 @@ impl Desk {
         heading: &'static str,
     ) -> Result<Vec<Root>, Stuck> {
         let (heading, conditions_before) = ((self.page.items.len(), heading), self.page.conditions.len());
-        let mut system = System { rows: Vec::new(), roots: Vec::new(), solving, heading, conditions_before };
+        let mut system =
+            System { rows: Vec::new(), labels: Vec::new(), roots: Vec::new(), solving, heading, conditions_before };
         let outcome = match (&self.unknowns.clone()[..], zeros) {
             ([unknown], [zero]) if is_matrix(&unknown.term) => self.solve_for_vector(&mut system, zero, unknown, laws),
             (unknowns, _) if unknowns.iter().any(|unknown| is_matrix(&unknown.term)) => {
@@ -117,6 +120,13 @@ impl Desk {
                 own: own.clone(),
                 is_solved: false,
             });
+        }
+        for (row, written) in system.rows.iter_mut().zip(system.solving.first.clone()) {
+            let (old, new) = (written.difference(), row.equation.difference());
+            let is_same = [new.clone(), -new].iter().any(|new| self.style.tidy(new) == self.style.tidy(&old));
+            if is_same && !self.style.has_unknown(&written.rhs) && !self.style.terms(&written.rhs).is_empty() {
+                row.equation = written;
+            }
         }
         self.show(system, laws)?;
         if self.means {
@@ -181,8 +191,7 @@ impl Desk {
                     // Dividing by an unknown would lose the solutions at which it is 0.
                     if !open.iter().any(|other| other.is_in(&pivot)) || self.page.is_nonzero(&pivot) {
                         let is_final = !open.iter().any(|other| other.is_in(&total(&linear.rest)));
-                        let mut size = 0;
-                        pivot.each(&mut |_| size += 1);
+                        let size = size(&pivot) + usize::from(pivot != Term::number(1));
                         choices
                             .push(((!is_final, !self.page.is_nonzero(&pivot), size), (place, unknown.clone(), linear)));
                     }
@@ -205,13 +214,12 @@ impl Desk {
         }
         let named = if names_sums { self.name_sums(system, place, &unknown)? } else { Vec::new() };
         if names_sums {
-            system.heading = (self.page.items.len(), "Eliminate.");
+            system.heading = (self.page.items.len(), "Eliminate one unknown after another.");
         }
         needs.into_iter().for_each(|need| self.page.require(need));
 
         let root = self.undone(system, place, unknown, &linear.isolated, quotient)?;
-        let equation = Relation::new(root.unknown.term.clone(), Sign::Equal, root.value.clone());
-        system.rows[place] = Row { equation, own: root.unknown.clone(), is_solved: true };
+        system.rows[place] = Row { equation: root.equation(), own: root.unknown.clone(), is_solved: true };
         system.roots.push(root.clone());
         if names_sums {
             named.into_iter().for_each(|(place, equation)| system.rows[place].equation = equation);
@@ -236,7 +244,21 @@ impl Desk {
         }
         system.rows[place].equation = Relation::new(isolated.clone(), Sign::Equal, value.clone());
         self.show(system, &[BothSides])?;
-        let is_power = matches!(**isolated, crate::term::Node::Pow(..));
+        let is_power = matches!(**isolated, Node::Pow(..));
+        if is_power && value == Term::number(0) {
+            return Ok(Root { unknown, value });
+        }
+        if is_power || matches!(**isolated, Node::Apply(Function::Exp, _)) {
+            match self.page.sign(&value) {
+                Some(Sign::Less | Sign::AtMost | Sign::Equal) => {
+                    let kind = if is_power { "positive " } else { "" };
+                    return Err(Stuck(message(&[&system.rows[place].equation, &" has no ", &kind, &"solution"])));
+                }
+                Some(Sign::Greater) => {}
+                _ if is_power => {}
+                _ => self.page.require(Relation::with_zero(value.clone(), Sign::Greater).into()),
+            }
+        }
         if is_power && !matches!(self.page.sign(&unknown.term), Some(Sign::Greater | Sign::AtLeast)) {
             let positive = Relation::with_zero(unknown.term.clone(), Sign::Greater);
             if !self.scales_are_positive {
@@ -249,9 +271,6 @@ impl Desk {
                 ])));
             }
             self.page.require(positive.into());
-        }
-        if is_power && self.page.sign(&value) == Some(Sign::Less) {
-            return Err(Stuck(message(&[&system.rows[place].equation, &" has no positive solution"])));
         }
         let value = undo(isolated, &unknown, value.clone()).unwrap_or(value);
         let simple =
@@ -273,7 +292,7 @@ impl Desk {
             }
         }
         if !changed.is_empty() {
-            if matches!(*root.value, crate::term::Node::Add(_)) && open.len() == 1 {
+            if self.unknowns.len() == 2 && !is_number(&root.value) {
                 self.show(system, &[BothSides])?;
             }
             self.rearrange(system, |place| changed.contains(&place))?;
@@ -286,9 +305,9 @@ impl Desk {
         self.show(system, &[BothSides])?;
         for place in (0..system.roots.len()).rev() {
             let Root { unknown, value } = system.roots[place].clone();
-            let is_plain = |root: &&Root| !super::moves::has_sum(&root.value) && root.unknown.is_in(&value);
+            let is_plain = |root: &&Root| !has_sum(&root.value) && root.unknown.is_in(&value);
             let known: Vec<_> = system.roots.iter().filter(is_plain).collect();
-            if !known.is_empty() && !super::moves::has_sum(&value) {
+            if !known.is_empty() && !has_sum(&value) {
                 let value =
                     self.factored(&known.iter().fold(value.clone(), |value, root| root.put_into(&value)))?.term();
                 for row in system.rows.iter_mut().filter(|row| row.is_solved && row.own.term == unknown.term) {
@@ -320,6 +339,10 @@ impl Desk {
 }
 
 impl Root {
+    pub fn equation(&self) -> Relation {
+        Relation::new(self.unknown.term.clone(), Sign::Equal, self.value.clone())
+    }
+
     /// `term` with the value for the unknown.
     pub fn put_into(&self, term: &Term) -> Term {
         if !self.unknown.is_square() {

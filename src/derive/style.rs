@@ -210,7 +210,8 @@ impl Style {
         let key = |monomial: &Monomial| {
             let classes = || monomial.factors.iter().map(|factor| (self.class(&factor.base), factor.power));
             let sums: i32 = classes().filter(|(c, _)| matches!(c, Class::Sum | Class::Statistic)).map(|(_, p)| p).sum();
-            let is_plain = classes().all(|(class, _)| matches!(class, Class::Parameter | Class::Unknown));
+            let is_own = |factor: &Factor| factor.base.head().is_some_and(|name| self.unknowns.contains_key(name));
+            let is_plain = monomial.factors.iter().all(|f| is_own(f) || self.class(&f.base) == Class::Parameter);
             (monomial.factors.is_empty(), is_plain, sums)
         };
         key(a).cmp(&key(b)).then_with(|| self.compare_products(a, b))

@@ -6,7 +6,7 @@ pub type Point = (f64, f64);
 
 const CURVE_POINTS: usize = 200;
 const CONTOURS: usize = 5;
-const RAYS: usize = 180;
+const RAYS: usize = 240;
 
 /// A function of one or two unknowns around a stationary point.
 pub struct Landscape<'a> {
@@ -59,7 +59,7 @@ impl Landscape<'_> {
                 .map(|ray| {
                     let (sine, cosine) = (TAU * (ray as f64 / RAYS as f64 + 0.125)).sin_cos();
                     let direction = (cosine * u.0 + sine * v.0, cosine * u.1 + sine * v.1);
-                    let distance = self.reach(direction, change).filter(|&distance| distance < 2.5)?;
+                    let distance = self.reach(direction, change).filter(|&distance| distance < 1.8)?;
                     Some(self.step(direction, distance))
                 })
                 .collect();

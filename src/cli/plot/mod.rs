@@ -11,7 +11,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use sumwise::{Figure, Fit, Nature, Surface};
 
-use landscape::{Landscape, Point};
+use landscape::{Contour, Landscape, Point};
 
 /// Plotters rounds to whole pixels, so it draws this many times too large, and the picture is scaled back.
 const ZOOM: u32 = 8;
@@ -19,6 +19,7 @@ const PANEL: (u32, u32) = (460, 380);
 
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
 const GRID: RGBColor = RGBColor(0xe8, 0xea, 0xed);
+const GREY: RGBColor = RGBColor(0x8c, 0x95, 0x9f);
 const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
 const ORANGE: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
 
@@ -65,10 +66,15 @@ fn draw_surface(area: &Area, surface: &Surface) -> Drawn {
         let contours = landscape.contours();
         let all = contours.iter().flat_map(|contour| contour.points.iter().copied()).chain([centre]);
         let mut chart = axes(area, &title, across, up, &all.collect::<Vec<_>>())?;
-        chart.draw_series(contours.iter().map(|contour| line(&contour.points, BLUE.mix(0.8), 1.2)))?;
-        let beside = |contour: &landscape::Contour| contour.points.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0));
-        let label = font(10).color(&BLUE).pos(Pos::new(HPos::Left, VPos::Top));
-        chart.draw_series(contours.iter().filter_map(|c| Some(Text::new(rounded(c.level), beside(c)?, &label))))?;
+        // Below a saddle the contours are grey.
+        let is_sunk = |contour: &Contour| surface.nature == Nature::Saddle && contour.level < height(centre);
+        let colour = |contour| if is_sunk(contour) { GREY } else { BLUE };
+        chart.draw_series(contours.iter().map(|contour| line(&contour.points, colour(contour).into(), 1.2)))?;
+        let mut levels: Vec<_> =
+            contours.iter().filter(|contour| !is_sunk(contour)).map(|c| rounded(c.level)).collect();
+        levels.dedup();
+        let grey = if contours.iter().any(is_sunk) { ", and as far below in grey" } else { "" };
+        heading(area, &format!("Contours at {}{grey}", levels.join(", ")), 11, 35)?;
         (chart, centre)
     } else {
         let curve = landscape.curve();
@@ -93,13 +99,10 @@ fn draw_fit(area: &Area, fit: &Fit) -> Drawn {
 /// Axes that hold `points`.
 fn axes<'a, 'b>(area: &'a Area<'b>, title: &str, across: &str, up: &str, points: &[Point]) -> Drawn<Chart<'a, 'b>> {
     let (xs, ys) = (span(points.iter().map(|point| point.0)), span(points.iter().map(|point| point.1)));
-    let title_size = (800 / title.chars().count().max(1) as u32).clamp(8, 15);
-    let middle = Pos::new(HPos::Center, VPos::Center);
-    let above_axes = (((PANEL.0 + 44) / 2 * ZOOM) as i32, (22 * ZOOM) as i32);
-    area.draw_text(&printable(title), &font(title_size).pos(middle), above_axes)?;
+    heading(area, title, 15, 17)?;
     let mut chart = ChartBuilder::on(area)
         .margin(12 * ZOOM)
-        .margin_top(42 * ZOOM)
+        .margin_top(48 * ZOOM)
         .margin_right(24 * ZOOM)
         .x_label_area_size(42 * ZOOM)
         .y_label_area_size(66 * ZOOM)
@@ -120,6 +123,13 @@ fn axes<'a, 'b>(area: &'a Area<'b>, title: &str, across: &str, up: &str, points:
         .y_desc(printable(up))
         .draw()?;
     Ok(chart)
+}
+
+/// A line of text over the axes, `depth` pixels from the top, and smaller than `size` if it wouldn't fit.
+fn heading(area: &Area, text: &str, size: u32, depth: u32) -> Drawn {
+    let size = size.min(760 / text.chars().count().max(1) as u32).max(7);
+    let place = (((PANEL.0 + 44) / 2 * ZOOM) as i32, (depth * ZOOM) as i32);
+    Ok(area.draw_text(&printable(text), &font(size).pos(Pos::new(HPos::Center, VPos::Center)), place)?)
 }
 
 fn line(points: &[Point], colour: RGBAColor, width: f64) -> PathElement<Point> {

@@ -2,15 +2,15 @@
 
 use super::Value;
 use super::float::{Float, compile};
-use super::sums::{Sums, column_of};
+use super::sums::Sums;
 use crate::derive::monomial::{Monomial, monomials, negated, total};
-use crate::derive::moves::replace_written;
+use crate::derive::moves::{column_of, without_indices};
 use crate::derive::squares::Square;
 use crate::derive::words::message;
 use crate::derive::{Derivation, Nature};
 use crate::model::Real;
 use crate::syntax::{Notation, show};
-use crate::term::{Node, Symbol, Term};
+use crate::term::{Function, Node, Rational, Symbol, Term};
 
 /// How many rows are drawn at most. They are a uniform sample.
 const MOST_POINTS: usize = 2000;
@@ -109,7 +109,7 @@ impl Sketch {
         let with_numbers = |term: &Term, is_kept: &dyn Fn(&Symbol) -> bool| {
             term.replace(&mut |part| {
                 let (_, value) = known.iter().find(|(name, _)| part.head() == Some(name) && !is_kept(name))?;
-                crate::term::Rational::try_from(value.to_f64()).ok().map(Term::number)
+                Rational::try_from(value.to_f64()).ok().map(Term::number)
             })
         };
         let objective =
@@ -117,7 +117,7 @@ impl Sketch {
         let squares_as_slots = objective.replace(&mut |part| {
             let root =
                 self.unknowns.iter().find(|unknown| matches!(&***unknown, Node::Pow(base, _) if base == part))?;
-            Some(root.clone().apply(crate::term::Function::Sqrt))
+            Some(root.clone().apply(Function::Sqrt))
         });
         let height = compile(&squares_as_slots, &mut |part| self.unknowns.iter().position(|unknown| unknown == part))
             .map_err(|part| message(&[&self.name, &" can't be drawn, for ", &part, &" has no value"]))?;
@@ -171,11 +171,10 @@ impl Regression {
         let header = |place: usize| {
             place.checked_sub(1).and_then(|place| headers.get(place)).map_or("row".into(), String::clone)
         };
-        let plain =
-            |term: &Term| show(&replace_written(term, &mut |part| column_of(part, &self.index)), Notation::Unicode);
+        let plain = |term: &Term| show(&without_indices(term), Notation::Unicode);
         let up = match (slot(&self.response), &*self.response) {
             (Some(place), _) => header(place),
-            (_, Node::Apply(crate::term::Function::Log, of)) if let Some(place) = slot(of) => {
+            (_, Node::Apply(Function::Log, of)) if let Some(place) = slot(of) => {
                 format!("log {}", header(place))
             }
             _ => plain(&self.response),

@@ -15,7 +15,7 @@ use super::words::message;
 use super::{Derivation, Goal};
 use crate::model::{self, Real};
 use crate::syntax::{Notation, show};
-use crate::term::{Function, Node, Relation, Sign, Statement, Symbol, Term};
+use crate::term::{Function, Relation, Sign, Statement, Symbol, Term};
 use figure::Sketch;
 use float::Float;
 use sums::Sums;
@@ -180,11 +180,10 @@ impl Tally {
 
 fn missing_name(formula: &Term, known: &[(Symbol, Real)]) -> Option<Term> {
     let mut missing = None;
-    formula.each(&mut |part| match &**part {
-        Node::Name(name, _) if known.iter().all(|(known, _)| known != name) => {
-            drop(missing.get_or_insert(part.clone()))
+    formula.each(&mut |part| {
+        if part.head().is_some_and(|name| known.iter().all(|(known, _)| known != name)) {
+            missing.get_or_insert_with(|| part.clone());
         }
-        _ => {}
     });
     missing
 }

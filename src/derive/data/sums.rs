@@ -7,10 +7,10 @@ use super::decimal::{Decimal, Total};
 use super::float::{Float, compile};
 use crate::algebra::{Calculator, Settings};
 use crate::derive::monomial::{Factor, Monomial, is_matrix};
-use crate::derive::moves::{length, unfold};
+use crate::derive::moves::{column_of, length, unfold};
 use crate::derive::words::message;
 use crate::laws::Law;
-use crate::term::{Binder, HOLE, Kind, Node, Operator, Rational, Spelling, Symbol, Term};
+use crate::term::{Binder, Kind, Node, Operator, Rational, Spelling, Symbol, Term};
 
 /// The greatest power of a column that is taken exactly.
 const GREATEST_EXACT_POWER: i32 = 24;
@@ -173,26 +173,6 @@ impl Sums {
         let is_computed = |source: &Source| matches!(source, Source::Computed(_));
         self.sums.iter().any(|sum| sum.factors.iter().any(is_computed) && formula.mentions(&sum.name))
     }
-}
-
-/// The name of the column that `term` is, if it is a family at `index` whose other indices are numbers.
-pub fn column_of(term: &Term, index: &Symbol) -> Option<Term> {
-    let Node::Name(family, indices) = &**term else { return None };
-    let running = indices.iter().filter(|place| place.head() == Some(index)).count();
-    let mut indices = indices.iter();
-    let mut spelling = family.spelling().clone();
-    let mut is_column = running == 1;
-    for script in [&mut spelling.subscript, &mut spelling.superscript] {
-        script.retain_mut(|part| match (part == HOLE).then(|| indices.next()).flatten() {
-            Some(place) if place.head() == Some(index) => false,
-            Some(place) => {
-                is_column &= place.as_number().inspect(|number| *part = number.to_string()).is_some();
-                true
-            }
-            None => true,
-        });
-    }
-    is_column.then(|| Term::name(&Symbol::new(spelling, Kind::default())))
 }
 
 /// Replaces each outermost Σ or ∏.
