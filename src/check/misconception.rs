@@ -1,47 +1,54 @@
 //! The usual mistake that a false step makes: the false law with which it would be proved.
 
+use super::repair::has_matrices;
+use super::search::Search;
 use crate::algebra::{self, Calculator, Settings};
 use crate::laws::{Habit, Law, LawSet, Mistake, Operation};
-use crate::term::{Call, Claim, Fact, Function, Node, Operator, Relation, Sign, Term};
+use crate::model::Opaque;
+use crate::term::{Claim, Fact, Function, Node, Operator, Relation, Sign, Term};
 
-/// The most proofs that are tried for one step.
-const PROOFS: usize = 48;
+/// The most rewritings of one step that are tried on the numbers.
+const BELIEFS: usize = 100;
 
-/// The bound on operations in each.
+/// The most of those that survive for which a proof is tried.
+const PROOFS: usize = 4;
+
+/// The bound on operations in each proof.
 const WORK: u64 = 50_000;
 
 /// Names the false law with which the claim would hold, and the law that does.
 pub fn misconception(claim: &Claim, facts: &[Fact]) -> Option<String> {
     let (law, Mistake { name, claim, instead, .. }) = mistake(claim, facts)?;
-    Some(format!("this is {name}: {claim} is no law, but {instead} is (see `sumwise laws {law}`)"))
+    Some(format!("this is {name}, as in {claim}; what holds is {instead} (see `sumwise laws {law}`)"))
 }
 
 fn mistake(claim: &Claim, facts: &[Fact]) -> Option<(Law, &'static Mistake)> {
-    let settings = Settings { work: WORK, lenient: true, ..Settings::default() };
+    if claim.relations().any(|relation| relation.sign != Sign::Equal) {
+        return None;
+    }
     let mistakes = || Law::ALL.into_iter().flat_map(|law| law.lesson().mistakes.iter().map(move |made| (law, made)));
     // The misused part may appear only once brackets are multiplied out, as Σxᵢyᵢ does in Σ(yᵢ − s·xᵢ)².
-    let forms = std::iter::once(Some(claim.clone())).chain(std::iter::once_with(|| multiplied_out(claim, facts)));
-    let beliefs = forms.flatten().flat_map(|form| {
+    let forms = [true, false]
+        .into_iter()
+        .filter_map(|written| Some((written, if written { claim.clone() } else { multiplied_out(claim, facts)? })));
+    let beliefs = forms.flat_map(|(written, form)| {
         mistakes().flat_map(move |(law, made)| {
-            let claims = made.habit.map(|habit| as_believed(&form, habit)).unwrap_or_default();
+            let habit = made.habit.filter(|&habit| written || shows(claim, habit));
+            let claims = habit.map(|habit| as_believed(&form, habit)).unwrap_or_default();
             claims.into_iter().map(move |believed| (law, made, believed))
         })
     });
-    let mut proved = beliefs.take(PROOFS).filter(|(.., believed)| algebra::prove(believed, facts, settings).is_ok());
-    proved.next().map(|(law, made, _)| (law, made))
+    let mut search = Search::new(claim, facts, Opaque::Guess);
+    let mut plausible = beliefs.take(BELIEFS).filter(|(.., believed)| search.survives(believed)).take(PROOFS);
+    let settings = Settings { work: WORK, ..Settings::default() };
+    plausible.find(|(.., believed)| algebra::prove(believed, facts, settings).is_ok()).map(|(law, made, _)| (law, made))
 }
 
-/// The claim in normal form, but with each Σc left standing.
+/// The claim with each side in normal form, but with each Σc left standing.
 fn multiplied_out(claim: &Claim, facts: &[Fact]) -> Option<Claim> {
     let settings = Settings { work: WORK, laws: LawSet::ALL.without(Law::SumConstant), ..Settings::default() };
     let mut calculator = Calculator::new(facts, settings).ok()?;
-    let mut simplify = |term: &Term| calculator.simplify(term).unwrap_or_else(|_| term.clone());
-    Some(match claim {
-        Claim::Holds(equation @ Relation { sign: Sign::Equal, .. }) => {
-            Claim::Holds(Relation::with_zero(simplify(&equation.difference()), Sign::Equal))
-        }
-        _ => map_sides(claim, &mut simplify),
-    })
+    Some(map_sides(claim, &mut |side| calculator.simplify(side).unwrap_or_else(|_| side.clone())))
 }
 
 fn map_sides(claim: &Claim, change: &mut impl FnMut(&Term) -> Term) -> Claim {
@@ -53,21 +60,44 @@ fn map_sides(claim: &Claim, change: &mut impl FnMut(&Term) -> Term) -> Claim {
     }
 }
 
-/// The claim with the habit applied at each place where it can be, and then at all of them at once.
+/// Whether the claim, as written, has what the habit would make: Σxᵢ·Σyᵢ, or E(X)².
+fn shows(claim: &Claim, habit: Habit) -> bool {
+    let Habit::Distributes(outer, inner) = habit else { return true };
+    let mut is_result = |term: &Term| {
+        let made = operands(term, inner).iter().filter(|part| !operands(part, outer).is_empty()).count();
+        made >= if takes_one(inner) { 1 } else { 2 }
+    };
+    claim.sides().any(|side| side.any(&mut is_result))
+}
+
+/// The claim with the habit applied within one side: at each place where it can be, and then at all of them.
 fn as_believed(claim: &Claim, habit: Habit) -> Vec<Claim> {
-    let mut rewrites: Vec<(&Term, Term)> = Vec::new();
-    for side in claim.sides() {
-        side.each(&mut |part| {
-            if rewrites.len() < PROOFS && rewrites.iter().all(|(known, _)| *known != part) {
+    let mut claims = Vec::new();
+    for chosen in claim.sides() {
+        let mut rewrites: Vec<(&Term, Term)> = Vec::new();
+        chosen.each(&mut |part| {
+            if rewrites.len() < BELIEFS && rewrites.iter().all(|(known, _)| *known != part) {
                 rewrites.extend(misread(part, habit).into_iter().map(|result| (part, result)));
             }
         });
+        let apply = |rewrites: &[(&Term, Term)]| {
+            let believed = chosen.replace(&mut |part| Some(rewrites.iter().find(|(from, _)| *from == part)?.1.clone()));
+            map_sides(claim, &mut |side| if std::ptr::eq(side, chosen) { believed.clone() } else { side.clone() })
+        };
+        claims.extend(rewrites.chunks(1).chain((rewrites.len() > 1).then_some(&rewrites[..])).map(apply));
     }
-    let apply = |rewrites: &[(&Term, Term)]| {
-        let mut result_for = |part: &Term| Some(rewrites.iter().find(|(from, _)| *from == part)?.1.clone());
-        map_sides(claim, &mut |side| side.replace(&mut result_for))
-    };
-    rewrites.chunks(1).chain((rewrites.len() > 1).then_some(&rewrites[..])).map(apply).collect()
+    claims
+}
+
+fn takes_one(operation: Operation) -> bool {
+    !matches!(operation, Operation::Plus | Operation::Times | Operation::Quotient)
+}
+
+/// Empty unless `term` is that operation.
+fn operands(term: &Term, operation: Operation) -> Vec<Term> {
+    let mut operands = Vec::new();
+    through(term, operation, &mut |part| operands.push_mut(part.clone()).clone());
+    operands
 }
 
 /// What someone with the habit takes `term` to equal.
@@ -75,7 +105,7 @@ fn misread(term: &Term, habit: Habit) -> Vec<Term> {
     match habit {
         Habit::Distributes(outer, inner) => {
             // Two operations with one operand each may be swapped from either order: (Σx)² and Σx².
-            let swapped = matches!(inner, Operation::Power | Operation::Sum).then(|| distribute(term, inner, outer));
+            let swapped = takes_one(inner).then(|| distribute(term, inner, outer));
             distribute(term, outer, inner).into_iter().chain(swapped.into_iter().flatten()).collect()
         }
         Habit::CountsOnce => match &**term {
@@ -88,9 +118,7 @@ fn misread(term: &Term, habit: Habit) -> Vec<Term> {
 
 /// f(a ∘ b) as f(a) ∘ f(b). A minus sign is either left outside f or taken in: (a − b)² as a² − b² or a² + b².
 fn distribute(term: &Term, outer: Operation, inner: Operation) -> Vec<Term> {
-    let mut operand = None;
-    through(term, outer, &mut |part| operand.insert(part.clone()).clone());
-    let Some(operand) = operand else { return Vec::new() };
+    let Some(operand) = operands(term, outer).pop() else { return Vec::new() };
     let outer_of = |part: &Term| through(term, outer, &mut |_| part.clone()).unwrap_or_else(|| part.clone());
     let signed = |part: &Term| match &**part {
         Node::Neg(size) => -outer_of(size),
@@ -124,7 +152,7 @@ fn through(term: &Term, operation: Operation, change: &mut impl FnMut(&Term) -> 
         | (Operation::Expectation, Node::Expectation(_)) => term.map(change),
         (Operation::Reciprocal, Node::Div(above, below)) => above.clone() / change(below),
         (Operation::Power, Node::Pow(base, exponent)) if !inverts(exponent) => change(base).pow(exponent.clone()),
-        (Operation::Inverse, Node::Pow(base, exponent)) if inverts(exponent) && is_matrix(base) => {
+        (Operation::Inverse, Node::Pow(base, exponent)) if inverts(exponent) && has_matrices(base) => {
             change(base).pow(exponent.clone())
         }
         (Operation::Sum, Node::Big(operator @ Operator::Sum, binder, body))
@@ -137,13 +165,6 @@ fn through(term: &Term, operation: Operation, change: &mut impl FnMut(&Term) -> 
             Term::new(Node::Covariance(variable.clone(), variable))
         }
         _ => return None,
-    })
-}
-
-fn is_matrix(term: &Term) -> bool {
-    term.any(&mut |part| match &**part {
-        Node::Name(symbol, _) | Node::Call(Call { function: symbol, .. }) => symbol.kind().shape.is_some(),
-        _ => false,
     })
 }
 

@@ -205,7 +205,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         name: "sum-range",
         title: "Split or shift the range of a sum",
         declarations: &[],
-        statement: &["Σᵢ₌₁ⁿ⁺¹ aᵢ = Σᵢ₌₁ⁿ aᵢ + aₙ₊₁", "Σᵢ₌₁ⁿ aᵢ = Σᵢ₌₀ⁿ⁻¹ aᵢ₊₁"],
+        statement: &["Σᵢ₌₁ⁿ⁺¹ aᵢ = Σᵢ₌₁ⁿ aᵢ + aₙ₊₁", "Σᵢ₌₁ⁿ aᵢ = Σᵢ₌₀ⁿ⁻¹ aᵢ₊₁", "Σᵢ₌₁ⁿ (aᵢ₊₁ − aᵢ) = aₙ₊₁ − a₁"],
         reason: "The index only counts off the terms. Any other numbering that names each term once gives the same \
                  sum, so when the bounds go down by one, the index in the summand goes up by one.",
         written_out: &["Σᵢ₌₁³ aᵢ = a₁ + a₂ + a₃", "         = Σᵢ₌₀² aᵢ₊₁"],
@@ -221,15 +221,15 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         name: "induction",
         title: "Find a sum's closed form",
         declarations: &[],
-        statement: &["Σᵢ₌₁ⁿ i = n·(n + 1)/2", "Σᵢ₌₁ⁿ (aᵢ₊₁ − aᵢ) = aₙ₊₁ − a₁"],
+        statement: &["Σᵢ₌₁ⁿ i = n·(n + 1)/2", "Σᵢ₌₁ⁿ i² = n·(n + 1)·(2n + 1)/6"],
         reason: "If a formula is right for n = 1, and grows by exactly the next term when n grows by one, it is \
                  right for every n.",
         written_out: &["Σᵢ₌₁³ i = 1 + 2 + 3 = 3·4/2", "n·(n + 1)/2 + (n + 1) = (n + 1)·(n + 2)/2"],
         example: &["Σᵢ₌₁ⁿ (2i − 1) = n²"],
         mistakes: &[Mistake {
             name: "stopping one term short",
-            claim: "Σᵢ₌₁ⁿ (aᵢ₊₁ − aᵢ) = aₙ − a₁",
-            instead: "Σᵢ₌₁ⁿ (aᵢ₊₁ − aᵢ) = aₙ₊₁ − a₁",
+            claim: "Σᵢ₌₁ⁿ i = n·(n − 1)/2",
+            instead: "Σᵢ₌₁ⁿ⁻¹ i = n·(n − 1)/2",
             habit: None,
         }],
     },
@@ -278,12 +278,20 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         reason: "exp(a) is the power e^a, and exponents add when powers are multiplied.",
         written_out: &["exp(Σᵢ₌₁³ aᵢ) = exp(a₁ + a₂ + a₃)", "              = exp(a₁)·exp(a₂)·exp(a₃)"],
         example: &["∏exp(−λ·xᵢ) = exp(−λ·Σxᵢ)"],
-        mistakes: &[Mistake {
-            name: "exponentiating term by term",
-            claim: "exp(a + b) = exp(a) + exp(b)",
-            instead: "exp(a + b) = exp(a)·exp(b)",
-            habit: Some(Distributes(Exp, Plus)),
-        }],
+        mistakes: &[
+            Mistake {
+                name: "exponentiating term by term",
+                claim: "exp(a + b) = exp(a) + exp(b)",
+                instead: "exp(a + b) = exp(a)·exp(b)",
+                habit: Some(Distributes(Exp, Plus)),
+            },
+            Mistake {
+                name: "taking an exponential into a sum",
+                claim: "exp(Σxᵢ) = Σexp(xᵢ)",
+                instead: "exp(Σxᵢ) = ∏exp(xᵢ)",
+                habit: Some(Distributes(Exp, Sum)),
+            },
+        ],
     },
     Lesson {
         name: "log",
@@ -329,7 +337,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         reason: "∏ is to multiplication what Σ is to addition: factors can be taken in any order, and a constant \
                  counts once for each value of the index.",
         written_out: &["∏ᵢ₌₁³ (aᵢ·bᵢ) = (a₁·b₁)·(a₂·b₂)·(a₃·b₃)", "              = (a₁·a₂·a₃)·(b₁·b₂·b₃)"],
-        example: &["∏(c·xᵢ) = cⁿ·∏xᵢ   by product"],
+        example: &["∏(c·xᵢ) = cⁿ·∏xᵢ   by product, power"],
         mistakes: &[
             Mistake {
                 name: "splitting a product of sums",

@@ -3,6 +3,8 @@
 mod exercises;
 mod marking;
 mod set;
+#[cfg(test)]
+mod tests;
 
 use crate::finding::Span;
 use crate::laws::{Law, Lesson, Mistake};

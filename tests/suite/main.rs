@@ -5,3 +5,11 @@ mod check;
 mod derivation_files;
 
 mod steps;
+
+mod common;
+
+mod laws;
+
+mod practice;
+
+mod repairs;

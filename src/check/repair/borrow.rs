@@ -1,15 +1,16 @@
 //! Slips that are mended with a piece from elsewhere: a lost factor, term or function, a wrong letter or index.
 
-use super::edit::Edits;
+use super::edit::{Cost, Edits};
 use super::outline::{Addend, Factor, Place, Row, base_of, letter_of, scripts_of, superscript_of};
 use super::pen::glue;
 use super::stock::Kind;
 use super::terms::lowered_in;
+use crate::finding::Span;
 use crate::syntax::{Form, Tree};
 use crate::term::Accent;
 
 /// Added for replacing a part that the other side has too.
-const TWIN: u8 = 3;
+const TWIN: Cost = 3;
 
 impl Edits<'_> {
     pub fn add_borrowed_edits(&mut self) {
@@ -34,8 +35,8 @@ impl Edits<'_> {
         }
     }
 
-    fn twin_cost(&self, kind: Kind, tree_span: &crate::finding::Span) -> u8 {
-        if self.stock.has_twin(kind, tree_span) { TWIN } else { 0 }
+    fn twin_cost(&self, kind: Kind, span: &Span) -> Cost {
+        if self.stock.has_twin(kind, span) { TWIN } else { 0 }
     }
 
     /// A wrong index or bound, or a wrong letter in one.
@@ -56,11 +57,15 @@ impl Edits<'_> {
         let Some(last) = row.terms.last().filter(|_| row.terms.len() > 1 || row.place == Place::Side) else { return };
         for piece in self.stock.pieces(&[Kind::Term]) {
             for negative in [false, true] {
-                let added = format!("{} {}", self.pen.sign(negative), piece.text);
-                let text = format!("{} {added}", self.text(&last.tree.span));
-                self.add(6 + piece.cost, last.tree.span.clone(), text, format!("a term `{added}` is missing"));
+                self.append_term(6 + piece.cost, &last.tree.span, negative, &piece.text);
             }
         }
+    }
+
+    pub fn append_term(&mut self, cost: Cost, after: &Span, negative: bool, term: &str) {
+        let sign = self.pen.sign(negative);
+        let reason = format!("a term `{}{term}` is missing", if negative { sign } else { "" });
+        self.add(cost, after.clone(), format!("{} {sign} {term}", self.text(after)), reason);
     }
 
     /// A number goes first, an indexed factor last, and a matrix or an operator anywhere.
@@ -93,6 +98,7 @@ impl Edits<'_> {
         let (span, times) = (&term.tree.span, if operator { " " } else { self.pen.times() });
         match term.factors.get(at).filter(|factor| !factor.divides).map(|factor| factor.span().start) {
             _ if self.text(span) == "1" && !operator => new.into(),
+            _ if term.factors.is_empty() => format!("{new}{times}({})", self.text(span)),
             Some(start) => self.splice(span, &(start..start), &format!("{new}{times}")),
             None => {
                 let before = at.checked_sub(1).and_then(|before| term.factors.get(before));

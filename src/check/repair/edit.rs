@@ -57,9 +57,9 @@ impl<'a> Edits<'a> {
         let old = self.text(&span);
         if old != text && self.price(cost, &span).is_some() {
             let reason = match place {
-                Place::Exponent => format!("the exponent has `{}` where it needs `{text}`", lowered(old)),
+                Place::Exponent => format!("the exponent `{}` should be `{text}`", lowered(old)),
                 Place::Index => format!("the index `{}` should be `{text}`", lowered(old)),
-                Place::Bound => format!("the range has `{}` where it needs `{text}`", lowered(old)),
+                Place::Bound => format!("the bound `{}` should be `{text}`", lowered(old)),
                 _ => format!("`{old}` should be `{text}`"),
             };
             self.add(cost, span, text, reason);

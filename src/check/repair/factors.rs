@@ -25,6 +25,7 @@ impl Edits<'_> {
             }
             self.square_each(term);
             self.raise_whole_sum(term);
+            self.move_across_sum(term);
             if self.matrices && term.factors.len() <= SHUFFLED_FACTORS {
                 self.reorder(term);
             }
@@ -132,9 +133,10 @@ impl Edits<'_> {
                 _ => changes.push((4, String::new(), "the exponent doesn't belong")),
             },
             None if primes > 0 && matrix => {}
-            None if self.text(&tree.span) == "1" => {}
+            None if self.text(&tree.span) == "1" || matches!(tree.form, Form::Root(..)) => {}
             None => {
-                changes.push((if matrix { 3 } else { 2 }, pen.script('^', "2"), "a square is missing"));
+                let simple = factor.is_name() || matches!(tree.form, Form::Bracket(..));
+                changes.push((if simple && !matrix { 2 } else { 5 }, pen.script('^', "2"), "a square is missing"));
                 changes.push((7, pen.script('^', "3"), "a cube is missing"));
                 if matrix {
                     changes.push((2, pen.transpose.clone(), "a transpose is missing"));
@@ -192,6 +194,18 @@ impl Edits<'_> {
         let (span, script) = (sum.span().start..term.tree.span.end, self.side.script_span(sup));
         let text = format!("({}){}", self.splice(&span, &script, ""), self.text(&script));
         self.add(4, span, text, "the power belongs outside the sum");
+    }
+
+    /// xᵢ·Σyᵢ for Σxᵢyᵢ.
+    fn move_across_sum(&mut self, term: &Addend) {
+        for pair in term.factors.windows(2) {
+            let [name, sum] = pair else { continue };
+            if !name.is_operator() && name.digits().is_none() && matches!(sum.tree.form, Form::Big(_)) {
+                let (factor, operator) = (self.text(&name.span()), self.text(&sum.span()));
+                let text = format!("{operator} {factor}{}", self.pen.times().trim());
+                self.add(5, name.span().start..sum.span().end, text, format!("`{factor}` belongs under the sum"));
+            }
+        }
     }
 
     /// x̄·ȳ for the mean of xy, and the reverse.

@@ -1,16 +1,22 @@
 //! Reading a lost factor off the numbers at one point, and a lost term off the remainder.
 
-use super::edit::{Edit, Edits};
+use super::edit::{Cost, Edit, Edits};
 use super::outline::{Addend, Factor};
 use crate::algebra::{Calculator, Settings};
-use crate::syntax;
-use crate::term::{Claim, Node, Relation, Sign};
+use crate::syntax::{self, Notation};
+use crate::term::{Claim, Node, Relation, Sign, Term};
 
 /// The largest denominator of a coefficient that is recognised.
 const DENOMINATORS: u32 = 24;
 
 /// The largest numerator.
 const NUMERATORS: f64 = 10_000.0;
+
+/// Added for a factor that is a fraction, since an edit of a denominator or an exponent usually reads better.
+const DIVIDING: Cost = 2;
+
+/// The most names that are looked for behind the written sides.
+const HIDDEN_NAMES: usize = 12;
 
 /// The bound on operations in finding a remainder.
 const REMAINDER_WORK: u64 = 50_000;
@@ -27,9 +33,29 @@ pub fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-7 * a.abs().max(b.abs())
 }
 
+/// The names that a lost factor could be, though neither side shows them: the s of SSE(s), the n of a bare Σ, a size.
+pub fn hidden_names(claim: &Claim, notation: Notation) -> Vec<String> {
+    let mut names: Vec<Term> = Vec::new();
+    let mut note = |term: &Term| match &**term {
+        Node::Name(symbol, indices) if indices.is_empty() && symbol.serial() == 0 && symbol.kind().shape.is_none() => {
+            if names.len() < HIDDEN_NAMES && !names.contains(term) {
+                names.push(term.clone());
+            }
+        }
+        _ => {}
+    };
+    for side in claim.sides() {
+        side.each(&mut |part| match part.head().and_then(|symbol| symbol.kind().shape.as_ref()) {
+            Some(shape) => [&shape.rows, &shape.columns].into_iter().for_each(&mut note),
+            None => note(part),
+        });
+    }
+    names.iter().map(|name| syntax::show(name, notation)).collect()
+}
+
 impl Edits<'_> {
     /// The term multiplied by `factor`, if that gives it a plain coefficient.
-    pub fn scaled(&self, term: &Addend, factor: f64) -> Option<Edit> {
+    pub fn scaled(&self, term: &Addend, factor: f64) -> Option<(Cost, Edit)> {
         let written = term.factors.first().and_then(|first| Some((first.span(), first.digits()?)));
         let old = written.as_ref().map_or("1", |(_, digits)| digits);
         let new =
@@ -43,7 +69,8 @@ impl Edits<'_> {
         } else {
             format!("`{old}` should be `{new}`")
         };
-        Some(Edit { span: term.tree.span.clone(), text, reason })
+        let cost = if new.parse::<f64>().is_ok() { 0 } else { DIVIDING + Cost::from(written.is_some()) };
+        Some((cost, Edit { span: term.tree.span.clone(), text, reason }))
     }
 
     /// A positive number as a decimal with so many places, or else as a small fraction.
@@ -59,14 +86,15 @@ impl Edits<'_> {
         Some(if below == 1 { above.to_string() } else { self.pen.fraction(&above.to_string(), &below.to_string()) })
     }
 
-    /// The term multiplied by a piece, or a power of it, whose value is `factor`.
-    pub fn multiplied(&self, term: &Addend, factor: f64, piece: &str, value: f64) -> Option<Edit> {
+    /// The term multiplied by a name, or a power of it, whose value is `factor`.
+    pub fn multiplied(&self, term: &Addend, factor: f64, piece: &str, value: f64) -> Option<(Cost, Edit)> {
         let power = [1, -1, 2, -2].into_iter().find(|&power| is_close(value.powi(power), factor))?;
         let raised = if power.abs() == 2 { format!("{piece}{}", self.pen.script('^', "2")) } else { piece.into() };
         let new = if power < 0 { self.pen.fraction("1", &raised) } else { raised };
         let front = usize::from(term.factors.first().and_then(Factor::digits).is_some());
         let text = self.with_factor(term, front, &new, false);
-        Some(Edit { span: term.tree.span.clone(), text, reason: format!("a factor `{new}` is missing") })
+        let edit = Edit { span: term.tree.span.clone(), text, reason: format!("a factor `{new}` is missing") };
+        Some((if power < 0 { DIVIDING } else { 0 }, edit))
     }
 
     /// If the sides of an equation differ by one term, it is added to this side, which is the right one if `right`.
@@ -79,11 +107,9 @@ impl Edits<'_> {
             return None;
         }
         let shown = syntax::show(&lost, self.pen.notation);
-        let minus = self.pen.sign(true);
-        let added =
-            shown.strip_prefix(minus).map_or_else(|| format!("+ {shown}"), |size| format!("{minus} {}", size.trim()));
-        let span = self.side.written.tree.span.clone();
-        self.add(8, span.clone(), format!("{} {added}", self.text(&span)), format!("a term `{added}` is missing"));
+        let size = shown.strip_prefix(self.pen.sign(true));
+        let last = self.side.rows.first()?.terms.last().filter(|last| self.text(&last.tree.span) != "0")?;
+        self.append_term(8, &last.tree.span, size.is_some(), size.unwrap_or(&shown).trim());
         Some(())
     }
 }

@@ -18,24 +18,32 @@ pub use mend::Mend;
 
 use super::search::Search;
 use crate::syntax::{Dialect, Tree};
-use crate::term::{Claim, Term};
-use edit::{Cost, Edit, Edits, REPEATED};
+use crate::term::{Claim, Sign, Term};
+use edit::{Copies, Cost, Edit, Edits, REPEATED};
 use outline::{Addend, Outline};
 use pen::Pen;
 use stock::Stock;
 use trial::Court;
 
-/// How far the search goes: the bytes of edited text that it may read, and the dearest edit.
+/// How far the search goes.
+#[derive(Clone, Copy)]
 struct Budget {
+    /// Of edited text that is read and evaluated.
     bytes: usize,
+    /// Of edits that the numbers don't rule out.
+    proofs: usize,
+    /// The dearest edit.
     ceiling: Cost,
 }
 
 /// For a step that is known to be false.
-const THOROUGH: Budget = Budget { bytes: 600_000, ceiling: 16 };
+const THOROUGH: Budget = Budget { bytes: 400_000, proofs: 40, ceiling: 16 };
 
 /// For a step that may only lack a fact, as hundreds in a book do.
-const QUICK: Budget = Budget { bytes: 60_000, ceiling: 9 };
+const QUICK: Budget = Budget { bytes: 60_000, proofs: 12, ceiling: 9 };
+
+/// The dearest edit of an inequality, which many an edit makes true by making it weaker.
+const INEQUALITY: Cost = 5;
 
 /// The longest side that is edited, in bytes.
 const LONGEST_SIDE: usize = 4_000;
@@ -98,70 +106,94 @@ enum Job<'a> {
     Infer(&'a Addend<'a>),
 }
 
+/// The edits of one side, with what it takes to try them.
+struct Case<'a> {
+    hand: Hand,
+    /// Added to the cost of each edit.
+    handicap: Cost,
+    edits: Edits<'a>,
+    copies: Copies<'a>,
+}
+
 /// The smallest edit that `judge` accepts. `search` is about the step as written, unless its shapes don't fit.
-pub fn repair(suspect: &Suspect, mut search: Option<&mut Search>, judge: &mut dyn Judge) -> Option<Mend> {
-    let Budget { bytes, ceiling } = if suspect.refuted { THOROUGH } else { QUICK };
+pub fn repair(suspect: &Suspect, search: Option<&mut Search>, judge: &mut dyn Judge) -> Option<Mend> {
+    let is_short = |side: &&Written| side.source().len() <= LONGEST_SIDE;
     let sides = [suspect.left, suspect.right];
-    if sides.iter().any(|side| side.source().len() > LONGEST_SIDE) {
+    if !sides.iter().all(|side| is_short(&side)) {
         return None;
     }
-    let claim = judge.read(Hand::Right, suspect.right.tree);
-    let gap = claim.as_ref().and_then(|claim| search.as_mut()?.gap(claim));
+    let budget = if suspect.refuted { THOROUGH } else { QUICK };
+    let mut court = Court::new(suspect, search, judge, budget);
+    let claim = court.claim.clone();
     let matrices = claim.as_ref().is_none_or(|claim| claim.sides().any(has_matrices));
+    let equation = claim.iter().flat_map(Claim::relations).all(|relation| relation.sign == Sign::Equal);
+    let ceiling = if equation { budget.ceiling } else { INEQUALITY };
 
-    let pen = Pen::new(suspect);
-    let outlines = sides.map(Outline::new);
-    let short = suspect.neighbours.iter().filter(|side| side.source().len() <= LONGEST_SIDE);
-    let neighbours: Vec<Outline> = short.copied().map(Outline::new).collect();
-    let stock_of = |&hand: &Hand| Stock::new(&outlines[hand as usize], &outlines[1 - hand as usize], &neighbours);
+    let outlines: Vec<Outline> =
+        sides.iter().chain(suspect.neighbours.iter().filter(is_short)).copied().map(Outline::new).collect();
+    let pen = Pen::new(&outlines, suspect.dialect);
+    let stock_of = |&hand: &Hand| Stock::new(&outlines[hand as usize], &outlines[1 - hand as usize], &outlines[2..]);
     let stocks: Vec<Stock> = suspect.editable.iter().map(stock_of).collect();
-
-    let mut lists = Vec::new();
-    for ((&hand, stock), handicap) in suspect.editable.iter().zip(&stocks).zip([0, SECOND_HAND]) {
+    let cases = suspect.editable.iter().zip(&stocks).zip([0, SECOND_HAND]).map(|((&hand, stock), handicap)| {
         let side = &outlines[hand as usize];
         let mut edits = Edits { side, pen: &pen, stock, matrices, ceiling: ceiling - handicap, list: Vec::new() };
-        edits.add_term_edits();
+        edits.add_term_edits(equation);
         edits.add_factor_edits();
         edits.add_borrowed_edits();
         if let Some(claim) = claim.as_ref().filter(|_| suspect.refuted) {
             edits.add_remainder(claim, hand == Hand::Right);
         }
-        lists.push((hand, handicap, edit::copies(side), edits));
-    }
-
-    let mut queue = Vec::new();
-    for list @ (_, handicap, copies, edits) in &lists {
-        queue.extend(jobs(edits, copies).map(|(cost, job)| (cost + handicap, list, job)));
-    }
-    queue.sort_by_key(|&(cost, ..)| cost);
-
-    let mut court = Court { judge, search, dialect: suspect.dialect, budget: bytes, values: [None, None] };
-    for (_, (hand, _, copies, edits), job) in queue {
-        let fit = |edit: &Edit| edit.fitted(edits.side, &pen);
-        let tried = match job {
-            Job::Try(edit) => vec![fit(edit)],
-            Job::Repeat(edit) => edit.repeated(edits.side, &pen, copies),
-            Job::Infer(term) => {
-                gap.and_then(|gap| court.infer(*hand, edits, term, gap)).iter().flatten().map(fit).collect()
-            }
-        };
-        let mend = tried.iter().find_map(|edit| court.try_edit(*hand, edits, edit));
-        if mend.is_some() || court.budget == 0 {
-            return mend;
-        }
-    }
-    None
+        Case { hand, handicap, edits, copies: edit::copies(side) }
+    });
+    try_in_order(&cases.collect::<Vec<_>>(), &mut court)
 }
 
-fn jobs<'a>(edits: &'a Edits, copies: &edit::Copies) -> impl Iterator<Item = (Cost, Job<'a>)> {
+fn try_in_order(cases: &[Case], court: &mut Court) -> Option<Mend> {
+    let mut queue: Vec<_> =
+        cases.iter().flat_map(|case| jobs(case).map(move |(cost, job)| (cost, case, job))).collect();
+    queue.sort_by_key(|(cost, case, _)| cost + case.handicap);
+    // An inferred edit can cost more than its job, so a mend stands only once no cheaper job is left.
+    let mut best: Option<(Cost, Mend)> = None;
+    for (cost, Case { hand, handicap, edits, copies }, job) in queue {
+        let beats = |best: &Option<(Cost, Mend)>, cost| best.as_ref().is_none_or(|(least, _)| cost + handicap < *least);
+        if court.is_spent() || !beats(&best, cost) {
+            break;
+        }
+        let fit = |(extra, edit): (Cost, &Edit)| (cost + extra, edit.fitted(edits.side, edits.pen));
+        let tried: Vec<(Cost, Edit)> = match job {
+            Job::Try(edit) => vec![fit((0, edit))],
+            Job::Repeat(edit) => {
+                edit.repeated(edits.side, edits.pen, copies).into_iter().map(|edit| (cost, edit)).collect()
+            }
+            Job::Infer(term) => {
+                court.infer(*hand, edits, term).iter().flatten().map(|(extra, edit)| fit((*extra, edit))).collect()
+            }
+        };
+        for (cost, edit) in tried {
+            if beats(&best, cost)
+                && let Some(mend) = court.try_edit(*hand, edits, &edit, cost)
+            {
+                best = Some((cost + handicap, mend));
+            }
+        }
+    }
+    best.map(|(_, mend)| mend)
+}
+
+fn jobs<'a>(Case { edits, copies, .. }: &'a Case) -> impl Iterator<Item = (Cost, Job<'a>)> {
     let single = edits.list.iter().map(|(cost, edit)| (*cost, Job::Try(edit)));
     let recurring = edits.list.iter().filter(|(_, edit)| copies.contains_key(edits.text(&edit.span)));
     let repeated = recurring.map(|(cost, edit)| (cost + REPEATED, Job::Repeat(edit)));
-    let scalable = edits.side.terms().filter(|(row, _)| !row.place.counts());
-    let inferred = scalable.filter_map(|(_, term)| Some((edits.price(INFERRED, &term.tree.span)?, Job::Infer(term))));
-    single.chain(repeated).chain(inferred).filter(|(cost, _)| *cost <= edits.ceiling)
+    let terms = edits.side.terms().filter(|(row, _)| !row.place.counts()).map(|(_, term)| term);
+    let inferred = terms.chain(&edits.side.whole).filter_map(|term| {
+        // A wrong coefficient is a likelier slip than a lost one.
+        let bare = term.factors.first().is_none_or(|first| first.digits().is_none());
+        Some((edits.price(INFERRED + Cost::from(bare), &term.tree.span)?, Job::Infer(term)))
+    });
+    inferred.chain(single).chain(repeated).filter(|(cost, _)| *cost <= edits.ceiling)
 }
 
-fn has_matrices(term: &Term) -> bool {
+/// Whether any name in `term` is a matrix or a vector.
+pub fn has_matrices(term: &Term) -> bool {
     term.any(&mut |part| part.head().is_some_and(|symbol| symbol.kind().shape.is_some()))
 }

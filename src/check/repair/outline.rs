@@ -98,11 +98,16 @@ pub struct Outline<'a> {
     pub rows: Vec<Row<'a>>,
     /// Outermost first.
     pub slots: Vec<Slot>,
+    /// A side of several terms, as one term with no factors of its own.
+    pub whole: Option<Addend<'a>>,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(written: Written<'a>) -> Self {
-        let mut outline = Outline { written, rows: Vec::new(), slots: Vec::new() };
+        let (tree, start) = (written.tree, written.tree.span.start);
+        let several = matches!(&tree.form, Form::Sum(terms) if terms.len() > 1);
+        let whole = several.then(|| Addend { negative: false, sign: start..start, tree, factors: Vec::new() });
+        let mut outline = Outline { written, rows: Vec::new(), slots: Vec::new(), whole };
         outline.add_row(written.tree, Place::Side);
         outline
     }
@@ -182,6 +187,9 @@ impl<'a> Outline<'a> {
             }
             Form::Bracket(..) | Form::Matrix(_) => {
                 tree.each_child(&mut |part| self.add_row(part, within(Place::Enclosed)));
+            }
+            Form::Derivative(derivative) => {
+                derivative.of.iter().for_each(|of| self.add_row(of, within(Place::Enclosed)));
             }
             Form::Factorial(part) => self.add_parts(part, around),
             _ => {}

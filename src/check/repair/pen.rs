@@ -2,9 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Suspect;
-use super::outline::{is_transpose, scripts_of};
-use crate::syntax::{self, Dialect, Form, Notation, Tree};
+use super::outline::{Outline, is_transpose, scripts_of};
+use crate::syntax::{self, Bracket, Dialect, Form, Notation, Scripts, Tree};
 use crate::term::Accent;
 
 pub struct Pen {
@@ -14,29 +13,24 @@ pub struct Pen {
 }
 
 impl Pen {
-    pub fn new(suspect: &Suspect) -> Self {
-        let sides = [suspect.left, suspect.right];
-        let any = |test: fn(&str) -> bool| sides.iter().any(|side| test(side.source()));
-        let notation = if suspect.dialect == Dialect::Latex || any(|text| text.contains(['\\', '{'])) {
+    /// The first two of `sides` are the step's own.
+    pub fn new(sides: &[Outline], dialect: Dialect) -> Self {
+        let any = |test: fn(&str) -> bool| sides.iter().take(2).any(|side| test(side.written.source()));
+        let notation = if dialect == Dialect::Latex || any(|text| text.contains(['\\', '{'])) {
             Notation::Latex
         } else if any(|text| !text.is_ascii()) {
             Notation::Unicode
         } else {
             Notation::Ascii
         };
-        let mut pen = Pen { notation, transpose: String::new() };
-        let mut transpose = None;
-        for side in sides.iter().chain(suspect.neighbours) {
-            side.tree.each(&mut |tree| match scripts_of(tree).map(|scripts| (&scripts.sup, scripts.primes)) {
-                Some((Some(sup), _)) if transpose.is_none() && is_transpose(sup) => {
-                    transpose = side.text.get(sup.span.clone()).map(|mark| pen.script('^', &lowered(mark)));
-                }
-                Some((_, 1)) if transpose.is_none() => transpose = Some("'".into()),
-                _ => {}
-            });
-        }
-        pen.transpose = transpose.unwrap_or_else(|| pen.script('^', "T"));
-        pen
+        let usual = if notation == Notation::Unicode { "ᵀ" } else { "^T" };
+        let transpose = sides.iter().find_map(|side| {
+            side.factors().find_map(|(_, factor)| match scripts_of(factor.tree)? {
+                Scripts { sup: Some(sup), .. } if is_transpose(sup) => Some(side.text(&side.script_span(sup))),
+                scripts => (scripts.primes == 1).then_some("'"),
+            })
+        });
+        Pen { notation, transpose: transpose.unwrap_or(usual).into() }
     }
 
     fn choose(&self, unicode: &'static str, latex: &'static str, ascii: &'static str) -> &'static str {
@@ -105,8 +99,19 @@ pub fn lowered(script: &str) -> String {
 
 /// The expression in Unicode, or as it is if it can't be read alone.
 pub fn in_unicode(text: &str) -> String {
-    let print = |tree| syntax::print(&tree, Notation::Unicode, usize::MAX);
-    syntax::parse_expression(text, Dialect::Mixed).map_or_else(|_| text.into(), print)
+    fn mark_transposes(tree: &mut Tree) {
+        if let Form::Scripts(scripts) = &mut tree.form {
+            scripts.sup.iter_mut().filter(|sup| is_transpose(sup)).for_each(|sup| sup.form = Form::Mark('⊤'));
+        }
+        tree.each_child_mut(&mut mark_transposes);
+    }
+    let Ok(mut tree) = syntax::parse_expression(text, Dialect::Mixed) else { return text.into() };
+    mark_transposes(&mut tree);
+    let bare = match &tree.form {
+        Form::Bracket(Bracket::Round, inner) => inner,
+        _ => &tree,
+    };
+    syntax::print(bare, Notation::Unicode, usize::MAX)
 }
 
 /// The parts in a row, with a space wherever two tokens would otherwise run together.

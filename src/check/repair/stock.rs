@@ -13,6 +13,9 @@ use crate::syntax::Form;
 /// The most pieces of each kind that are kept, the likeliest first.
 const PIECES: usize = 16;
 
+/// The longest piece that is borrowed, in bytes.
+const LONGEST_PIECE: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// The letter of a name, without its accents and scripts.
@@ -68,10 +71,14 @@ impl<'a> Stock<'a> {
             }
         }
 
-        let terms = side.terms().map(|(_, term)| (Kind::Term, term.tree.span.clone()));
-        let factors = side.factors().map(|(_, factor)| (Kind::Factor, factor.span()));
-        let bases = side.factors().map(|(_, factor)| (Kind::Factor, base_of(factor.tree).span.clone()));
-        let parts = terms.filter(|(_, span)| side.text(span).len() > 8).chain(factors).chain(bases);
+        let terms = side
+            .terms()
+            .filter(|(_, term)| term.factors.len() > 1)
+            .map(|(_, term)| (Kind::Term, term.tree.span.clone()));
+        // A name's own scripts are never beyond suspicion: x⁵ may stand for the x⁴ that it gave.
+        let compound = || side.factors().map(|(_, factor)| factor).filter(|factor| !factor.is_name());
+        let factors = compound().flat_map(|factor| [factor.span(), base_of(factor.tree).span.clone()]);
+        let parts = terms.chain(factors.map(|span| (Kind::Factor, span)));
         stock.shared = parts.filter(|(kind, span)| stock.has_twin(*kind, span)).map(|(_, span)| span).collect();
         stock.shared.sort_by_key(|span| (span.start, usize::MAX - span.end));
         stock.shared.dedup_by(|inner, outer| contains(outer, inner));
@@ -96,6 +103,8 @@ impl<'a> Stock<'a> {
 /// The pieces of a side, in order, and how often each occurs.
 #[derive(Default)]
 struct Census {
+    /// The side itself, which is no piece: writing it on both sides would mend any step.
+    whole: String,
     pieces: Vec<(u64, Kind, String)>,
     counts: FxHashMap<u64, isize>,
 }
@@ -105,17 +114,23 @@ impl Census {
         let key = key(kind, text);
         let count = self.counts.entry(key).or_default();
         *count += 1;
-        if *count == 1 {
+        if *count == 1 && text.len() <= LONGEST_PIECE && (kind == Kind::Name || text != self.whole) {
             self.pieces.push((key, kind, text.into()));
         }
     }
 }
 
 fn census(side: &Outline) -> Census {
-    let mut census = Census::default();
+    let mut census = Census { whole: side.written.source().into(), ..Census::default() };
     for row in &side.rows {
         if row.place.counts() {
-            census.count(Kind::Count, &lowered_in(row.place, side.text(&row.tree.span)));
+            let text = lowered_in(row.place, side.text(&row.tree.span));
+            census.count(Kind::Count, &text);
+            // The number of terms of a sum, unlike its index.
+            let is_upper = side.slots.iter().any(|slot| slot.span == row.tree.span && slot.marker == Some('^'));
+            if is_upper && letter_of(row.tree).is_some() {
+                census.count(Kind::Name, &text);
+            }
             continue;
         }
         for term in &row.terms {

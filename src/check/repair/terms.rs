@@ -6,14 +6,16 @@ use super::pen::lowered;
 use crate::syntax::{Bracket, Form};
 
 impl Edits<'_> {
-    pub fn add_term_edits(&mut self) {
+    /// Negating a whole side is a repair only of an `equation`.
+    pub fn add_term_edits(&mut self, equation: bool) {
         for row in &self.side.rows {
             self.shift(row);
             for (at, term) in row.terms.iter().enumerate() {
-                if !row.place.counts() || at > 0 {
+                let whole = row.place == Place::Side && row.terms.len() == 1;
+                if (!row.place.counts() || at > 0) && (equation || !whole) {
                     self.flip_sign(term, at == 0);
                 }
-                term.factors.iter().for_each(|factor| self.recount(row.place, factor));
+                term.factors.iter().for_each(|factor| self.recount(row, term, factor));
                 if row.terms.len() > 1 {
                     self.drop_term(row, at);
                 }
@@ -52,10 +54,17 @@ impl Edits<'_> {
     }
 
     /// A whole number that is one too large or too small.
-    fn recount(&mut self, place: Place, factor: &Factor) {
+    fn recount(&mut self, row: &Row, term: &Addend, factor: &Factor) {
+        let place = row.place;
         let Some(count) = factor.digits().and_then(|digits| digits.parse::<u32>().ok()).map(i64::from) else { return };
         let cost = if matches!(place, Place::Exponent | Place::Bound | Place::Index) { 2 } else { 4 };
-        for other in [count + 1, count - 1].into_iter().filter(|&other| other >= 0) {
+        // A factor or an exponent of 1 is dropped, not written.
+        let least = match (place, row.terms.len(), term.factors.len()) {
+            (Place::Exponent, 1, _) | (_, _, 2..) => 2,
+            (Place::Index | Place::Bound | Place::Side, 1, _) => 0,
+            _ => 1,
+        };
+        for other in [count + 1, count - 1].into_iter().filter(|&other| other >= least) {
             self.swap(cost, place, factor.span(), &other.to_string());
         }
     }
@@ -85,13 +94,17 @@ impl Edits<'_> {
     fn drop_term(&mut self, row: &Row, at: usize) {
         let term = &row.terms[at];
         let reason = format!("the term `{}` doesn't belong", lowered_in(row.place, self.text(&term.tree.span)));
-        let cost = if self.text(&term.tree.span) == "1" { 3 } else { 5 };
+
         let span = match (at.checked_sub(1), row.terms.get(1)) {
             (Some(before), _) => row.terms[before].tree.span.end..term.tree.span.end,
             (None, Some(next)) if next.negative => term.span().start..next.sign.start,
             (None, next) => term.span().start..next.map_or(term.tree.span.end, |next| next.tree.span.start),
         };
-        self.add(cost, span, "", reason);
+        let rest = lowered_in(row.place, &self.splice(&row.tree.span, &span, ""));
+        match self.text(&term.tree.span) {
+            "1" if row.place != Place::Side => self.swap(3, row.place, row.tree.span.clone(), &rest),
+            _ => self.add(5, span, "", reason),
+        }
     }
 
     /// a − b + c for a − (b + c), 2a + b for 2(a + b), and a + b·c for (a + b)·c.

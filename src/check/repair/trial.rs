@@ -1,78 +1,120 @@
 //! Trying edits of one side: on the numbers first, and by proof only if they survive.
 
-use super::edit::{Edit, Edits, splice};
-use super::infer::closing_factor;
+use super::edit::{Cost, Edit, Edits, splice};
+use super::infer::{closing_factor, hidden_names};
 use super::outline::Addend;
 use super::stock::Kind;
-use super::{Hand, Judge, Mend};
+use super::{Budget, Hand, Judge, Mend, Suspect};
 use crate::check::search::Search;
-use crate::syntax::{self, Dialect, Tree};
-use crate::term::Claim;
+use crate::model::Opaque;
+use crate::syntax::{self, Tree};
+use crate::term::{Claim, Relation};
 
 /// What reading and evaluating a side costs beyond its length in bytes.
 const READING: usize = 40;
 
-/// What a proof costs, in readings.
-const PROOF: usize = 8;
+/// The dearest edit that may leave the two sides alike, so that the step says nothing.
+const COPYING: Cost = 3;
 
 /// The means of judging, and what is left of the budget.
 pub struct Court<'a, 's> {
-    pub judge: &'a mut dyn Judge,
-    pub search: Option<&'a mut Search<'s>>,
-    pub dialect: Dialect,
-    /// In bytes of text that may still be read.
-    pub budget: usize,
-    /// The value of each factor that could be borrowed, once it is needed.
-    pub values: [Option<Vec<(String, f64)>>; 2],
+    suspect: &'a Suspect<'a>,
+    judge: &'a mut dyn Judge,
+    search: Option<&'a mut Search<'s>>,
+    budget: Budget,
+    /// The step as written, unless its shapes don't fit.
+    pub claim: Option<Claim>,
+    /// lhs − rhs at a generic point.
+    gap: Option<f64>,
+    /// The value there of each name that could be a lost factor, once it is needed.
+    values: Option<Vec<(String, f64)>>,
 }
 
-impl Court<'_, '_> {
+impl<'a, 's> Court<'a, 's> {
+    pub fn new(
+        suspect: &'a Suspect,
+        mut search: Option<&'a mut Search<'s>>,
+        judge: &'a mut dyn Judge,
+        budget: Budget,
+    ) -> Self {
+        let claim = judge.read(Hand::Right, suspect.right.tree);
+        let gap = claim.as_ref().and_then(|claim| search.as_mut()?.gap(claim));
+        Court { suspect, judge, search, budget, claim, gap, values: None }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.budget.bytes == 0 || self.budget.proofs == 0
+    }
+
     fn read(&mut self, hand: Hand, text: &str) -> Option<(Tree, Claim)> {
-        self.budget = self.budget.saturating_sub(READING + text.len());
-        let tree = syntax::parse_expression(text, self.dialect).ok()?;
+        self.budget.bytes = self.budget.bytes.saturating_sub(READING + text.len());
+        let tree = syntax::parse_expression(text, self.suspect.dialect).ok()?;
         let claim = self.judge.read(hand, &tree)?;
         Some((tree, claim))
     }
 
-    fn gap(&mut self, hand: Hand, text: &str) -> Option<f64> {
-        self.search.as_ref()?;
+    fn gap_with(&mut self, hand: Hand, text: &str) -> Option<f64> {
         let (_, claim) = self.read(hand, text)?;
         self.search.as_mut()?.gap(&claim)
     }
 
     /// The edit as a mend, if the step is proved with it.
-    pub fn try_edit(&mut self, hand: Hand, edits: &Edits, edit: &Edit) -> Option<Mend> {
+    pub fn try_edit(&mut self, hand: Hand, edits: &Edits, edit: &Edit, cost: Cost) -> Option<Mend> {
         let side = edited(edits, edit);
         let (tree, claim) = self.read(hand, &side)?;
-        if self.search.as_mut().is_some_and(|search| !search.survives(&claim)) {
+        let other = if hand == Hand::Left { self.suspect.right } else { self.suspect.left };
+        if (cost > COPYING && tree == *other.tree) || !self.is_plausible(&claim) {
             return None;
         }
-        self.budget = self.budget.saturating_sub(PROOF * (READING + side.len()));
+        self.budget.proofs = self.budget.proofs.saturating_sub(1);
         self.judge.accepts(hand, &tree, &claim).then(|| Mend::new(hand, edits.side.written, edit, side))
     }
 
-    /// The edits that multiply a term by just what closes the `gap` between the sides.
-    pub fn infer(&mut self, hand: Hand, edits: &Edits, term: &Addend, gap: f64) -> Option<Vec<Edit>> {
-        let mut gap_with = |factor| {
-            let scaled = edits.scaled(term, factor)?.fitted(edits.side, edits.pen);
-            self.gap(hand, &edited(edits, &scaled))
+    /// An edit must hold at the known points, and leave the sides defined at a generic one: √(−x²) = x is proved.
+    fn is_plausible(&mut self, claim: &Claim) -> bool {
+        let Some(search) = &mut self.search else { return true };
+        let is_defined_alone = |relation: &Relation| {
+            let alone = Claim::Holds(relation.clone());
+            Search::new(&alone, &[], Opaque::Guess).gap(&alone).is_some()
         };
-        let factor = closing_factor([gap, gap_with(2.0)?, gap_with(3.0)?])?;
-        if self.values[hand as usize].is_none() {
-            self.values[hand as usize] = Some(self.evaluate_pieces(hand, edits).unwrap_or_default());
-        }
-        let values = self.values[hand as usize].iter().flatten();
-        let borrowed = values.filter_map(|(piece, value)| edits.multiplied(term, factor, piece, *value));
-        Some(borrowed.chain(edits.scaled(term, factor)).collect())
+        search.survives(claim)
+            && (self.gap.is_none()
+                || search.gap(claim).is_some()
+                || claim.relations().last().is_some_and(is_defined_alone))
     }
 
-    /// A piece's value shows in the gap when it stands for the whole side.
-    fn evaluate_pieces(&mut self, hand: Hand, edits: &Edits) -> Option<Vec<(String, f64)>> {
-        let (zero, one) = (self.gap(hand, "0")?, self.gap(hand, "1")?);
-        let named = edits.stock.pieces(&[Kind::Name, Kind::Count, Kind::Factor]).map(|piece| piece.text.as_str());
-        // A sum without bounds has n terms, though no n is written.
-        let pieces = named.filter(|text| !text.starts_with(|first: char| first.is_ascii_digit())).chain(["n"]);
-        Some(pieces.filter_map(|text| Some((text.into(), (self.gap(hand, text)? - zero) / (one - zero)))).collect())
+    /// The edits that multiply a term by just what closes the gap between the sides, each with its extra cost.
+    pub fn infer(&mut self, hand: Hand, edits: &Edits, term: &Addend) -> Option<Vec<(Cost, Edit)>> {
+        let gap = self.gap?;
+        let mut scaled_gap = |factor| {
+            let scaled = edits.scaled(term, factor)?.1.fitted(edits.side, edits.pen);
+            self.gap_with(hand, &edited(edits, &scaled))
+        };
+        let factor = closing_factor([gap, scaled_gap(2.0)?, scaled_gap(3.0)?])?;
+        if self.values.is_none() {
+            self.values = Some(self.evaluate_names(hand, edits).unwrap_or_default());
+        }
+        let named =
+            self.values.iter().flatten().filter_map(|(name, value)| edits.multiplied(term, factor, name, *value));
+        Some(edits.scaled(term, factor).into_iter().chain(named).collect())
+    }
+
+    /// A name's value shows in the gap when it multiplies the whole side.
+    fn evaluate_names(&mut self, hand: Hand, edits: &Edits) -> Option<Vec<(String, f64)>> {
+        let written = edits.stock.pieces(&[Kind::Name]).map(|piece| piece.text.clone());
+        let mut names: Vec<String> = written.collect();
+        for hidden in hidden_names(self.claim.as_ref()?, edits.pen.notation) {
+            if !names.contains(&hidden) {
+                names.push(hidden);
+            }
+        }
+        // A number can stand for the whole side, unless that is a matrix.
+        let side = if self.gap_with(hand, "1").is_some() { "1" } else { edits.side.written.source() };
+        let mut gap_times = |factor: &str| self.gap_with(hand, &format!("({side}){}{factor}", edits.pen.dot()));
+        let (zero, one) = (gap_times("0")?, gap_times("1")?);
+        let valued =
+            names.into_iter().filter_map(|name| gap_times(&name).map(|gap| (name, (gap - zero) / (one - zero))));
+        Some(valued.collect())
     }
 }
 
