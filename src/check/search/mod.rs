@@ -9,6 +9,8 @@ mod matrices;
 mod plan;
 mod settle;
 mod shrink;
+#[cfg(test)]
+mod soundness;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -149,7 +149,7 @@ impl Real {
     pub(in crate::model) fn cost(&self) -> u64 {
         match &self.0 {
             Form::Small(..) | Form::Rough(_) => 1,
-            Form::Large(value) => 8 + (bits(value) as u64 / 128).pow(2),
+            Form::Large(value) => 16 + (bits(value) as u64 / 64).pow(2) / 2,
             Form::Fine(_) => 30,
         }
     }
