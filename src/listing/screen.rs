@@ -5,6 +5,7 @@ use super::prose::sentence;
 use super::render::{Style, comment_text, is_same_paragraph, rows};
 use super::table::lead;
 use super::{Block, Row, Status};
+use crate::finding::Span;
 use crate::syntax::{Chain, Connective, Content, Declaration, Line, Notation, parse_derivation, sign_text, typeset};
 
 /// The widest piece of a step, in points at 10 pt. It fits a phone, and wider screens set several side by side.
@@ -18,6 +19,8 @@ pub struct ScreenLine {
     pub kind: ScreenKind,
     /// Escaped text and MathML. What can't be read is quoted in `<code>`.
     pub html: String,
+    /// For a step that starts with its sign, the chain's first side, under whose end the sign belongs.
+    pub indent: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,7 @@ pub fn screen(text: &str) -> Vec<ScreenLine> {
     let mut screen = Vec::new();
     for paragraph in lines.chunk_by(|a, b| is_same_paragraph(text, a, b)) {
         let Line { span, content } = &paragraph[0];
-        let whole = |kind, html| ScreenLine { start: span.start, kind, html };
+        let whole = |kind, html| ScreenLine { start: span.start, kind, html, indent: None };
         match content {
             Content::Comment => {
                 let words: Vec<_> = paragraph.iter().map(|line| comment_text(text, line)).collect();
@@ -49,19 +52,28 @@ pub fn screen(text: &str) -> Vec<ScreenLine> {
             Content::Declaration(_) => screen.push(whole(ScreenKind::Declaration, quote(&text[span.clone()]))),
             Content::Steps(formula) => {
                 style.approach(formula);
-                let steps: Vec<_> = formula.chains.iter().flat_map(steps).collect();
-                let ends = steps.iter().skip(1).map(|(start, _)| *start).chain([span.end]);
-                let (mut start, mut kind) = (span.start, ScreenKind::First);
-                for ((_, step), end) in steps.iter().zip(ends) {
-                    let typeset = rows(std::slice::from_ref(step), |_| Status::Given).map(|rows| display(rows, &style));
-                    let html = typeset.unwrap_or_else(|| quote(text.get(start..end).unwrap_or_default()));
-                    screen.push(ScreenLine { start, kind, html });
-                    (start, kind) = (end, ScreenKind::Continuation);
-                }
+                screen.extend(step_lines(text, span, &formula.chains, &style));
             }
         }
     }
     screen
+}
+
+fn step_lines(text: &str, span: &Span, chains: &[Chain], style: &Style) -> Vec<ScreenLine> {
+    let steps: Vec<_> = chains.iter().flat_map(steps).collect();
+    let ends = steps.iter().skip(1).map(|(start, _)| *start).chain([span.end]);
+    let (mut start, mut kind, mut first_side) = (span.start, ScreenKind::First, None);
+    let mut lines = Vec::new();
+    for ((_, step), end) in steps.iter().zip(ends) {
+        let pieces = rows(std::slice::from_ref(step), |_| Status::Given).map(|rows| display(rows, style));
+        if step.first.is_some() {
+            first_side = pieces.as_ref().and_then(|pieces| pieces.first().cloned());
+        }
+        let html = pieces.map_or_else(|| quote(text.get(start..end).unwrap_or_default()), |pieces| pieces.concat());
+        lines.push(ScreenLine { start, kind, html, indent: first_side.clone().filter(|_| step.first.is_none()) });
+        (start, kind) = (end, ScreenKind::Continuation);
+    }
+    lines
 }
 
 /// A chain as chains of one link, each with the byte at which it starts.
@@ -87,17 +99,17 @@ fn declaration(declaration: &Declaration, style: &Style) -> String {
     let Block::Declaration(declaration) = block else { return String::new() };
     let (phrases, rows) = sentence(&declaration);
     let words = phrases.iter().map(phrase).collect::<String>();
-    rows.map_or(words.clone(), |rows| format!("{words} {}", pieces(&rows)))
+    rows.map_or(words.clone(), |rows| format!("{words} {}", pieces(&rows).concat()))
 }
 
-fn display(rows: Vec<Row>, style: &Style) -> String {
+fn display(rows: Vec<Row>, style: &Style) -> Vec<String> {
     let mut block = Block::Steps(rows);
     style.apply(&mut block);
-    if let Block::Steps(rows) = block { pieces(&rows) } else { String::new() }
+    if let Block::Steps(rows) = block { pieces(&rows) } else { Vec::new() }
 }
 
 /// Rows as `<math>` elements, between which a line may break.
-fn pieces(rows: &[Row]) -> String {
+fn pieces(rows: &[Row]) -> Vec<String> {
     let mut pieces = Vec::new();
     for row in rows {
         let mut add = |mut start: String, side| {
@@ -130,6 +142,7 @@ mod tests {
         assert_eq!(starts, [(Prose, "# <"), (Declaration, "let"), (First, "c ="), (Continuation, "= (")]);
         assert_eq!(lines[0].html, "&lt;b&gt; one two");
         assert!(lines[1].html.starts_with("Let <math") && lines[2].html.starts_with("<math"));
+        assert!(lines[3].indent.as_ref().is_some_and(|indent| lines[2].html.starts_with(indent)));
         assert_eq!(lines[3].html, "<code>= (a &lt;</code>");
     }
 }
