@@ -28,6 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
+pub use infer::stated_shapes;
 pub use mean::mean;
 
 pub mod prose;

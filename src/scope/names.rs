@@ -75,7 +75,11 @@ impl Resolver<'_> {
     pub fn spell<'t>(&mut self, name: &Written<'t>) -> Resolved<Spelt<'t>> {
         let usage = &self.scope.usage;
         let mut spelt = Spelt { spelling: name.stem.clone(), indices: Vec::new(), sup: name.sup };
-        if let Some(sub) = name.sub {
+        if let Some(rank) = name.sub.and_then(raised).filter(|rank| usage.can_be_entry(rank)) {
+            // x₍ᵢ₎, the i-th smallest, is a family of its own.
+            spelt.spelling.subscript = vec![HOLE.into(), "sorted".into()];
+            spelt.indices.push(self.term(rank)?);
+        } else if let Some(sub) = name.sub {
             let parts = self.subscript_parts(&name.stem, sub);
             let labelled = || Spelling { subscript: vec![label(sub)], ..name.stem.clone() };
             let is_label = !self.scope.labelled.is_empty() && self.scope.labelled.contains(&labelled());

@@ -319,6 +319,9 @@ impl Usage {
 
     /// With `last`, the subscript is that of the term after some dots.
     fn note_family(&mut self, stem: &Spelling, sub: &Tree, last: bool) {
+        if raised(sub).is_some() {
+            return;
+        }
         let row = factors(sub);
         if row.len() == 2 && is_number(row[0].tree, "1") {
             self.numbered.insert(stem.clone());
@@ -363,6 +366,7 @@ impl Usage {
             Form::Letter(letter) => self.is_index(*letter),
             Form::Product(row) if row.iter().all(|part| letter(&part.tree).is_some()) => false,
             Form::Compared(..) | Form::List(_) => false,
+            Form::Bracket(Bracket::Round, inner) => self.is_index_part(inner),
             Form::Sum(terms) if terms.len() > 1 && terms.iter().all(|term| self.can_be_entry(&term.tree)) => true,
             _ => any(part, &mut |inner| letter(inner).is_some_and(|letter| self.is_index(letter))),
         }
@@ -372,6 +376,7 @@ impl Usage {
     pub fn can_be_entry(&self, part: &Tree) -> bool {
         match &part.form {
             Form::Number(digits) => !digits.contains('.'),
+            Form::Bracket(Bracket::Round, inner) => self.can_be_entry(inner),
             Form::Letter(letter) => {
                 ('a'..='w').contains(letter) || self.sizes.contains(letter) || self.is_index(*letter)
             }

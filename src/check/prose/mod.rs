@@ -30,10 +30,11 @@ pub fn document(document: &Document, laws: bool) -> Findings {
             _ => None,
         })
         .collect();
+    let stated = crate::scope::stated_shapes(document, &formulas);
     let outline = Outline::new(document, &formulas);
     let mut checker = Checker {
         scope: Scope::for_document(
-            &declarations.iter().flatten().collect::<Vec<_>>(),
+            &declarations.iter().flatten().chain(&stated).collect::<Vec<_>>(),
             &formulas.iter().collect::<Vec<_>>(),
         ),
         outline: &outline,

@@ -71,12 +71,17 @@ pub fn follows_by(claim: &Claim, facts: &[Fact], laws: LawSet) -> bool {
     prove(claim, facts, Settings { laws, ..Settings::default() }).is_ok()
 }
 
-/// The laws of a step: those that `fired`, dropped one at a time while the proof survives.
+/// The laws of a step: those that `fired`, dropped one at a time while the proof survives. They always
+/// make a right `by`: if those that fired don't suffice alone, all are dropped from.
 pub fn least_laws(claim: &Claim, facts: &[Fact], fired: LawSet) -> LawSet {
-    fired.iter().fold(fired, |laws, law| {
+    let drop = |laws: LawSet, law| {
         let fewer = laws.without(law);
         if follows_by(claim, facts, fewer) { fewer } else { laws }
-    })
+    };
+    match fired.iter().fold(fired, drop) {
+        laws if laws != fired || follows_by(claim, facts, laws) => laws,
+        _ => LawSet::ALL.iter().filter(|law| !fired.contains(*law)).chain(fired.iter()).fold(LawSet::ALL, drop),
+    }
 }
 
 /// `proof`, or one like it from fewer facts: they are dropped one at a time while no condition takes their place.

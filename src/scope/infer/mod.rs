@@ -2,6 +2,9 @@
 
 mod matrices;
 mod random;
+mod stated;
+
+pub use stated::stated_shapes;
 
 use super::Scope;
 use super::resolve::Resolver;
