@@ -14,7 +14,7 @@ use crate::laws::{Law, LawSet};
 pub type Outcome<T> = Result<T, Unproved>;
 
 /// How deeply rewriting may nest before it counts as endless.
-const DEEPEST: usize = 400;
+const DEEPEST: usize = 160;
 
 /// One bit for each fact, by its place in the list. The last bit stands for all from there on.
 pub type Reasons = u64;

@@ -6,10 +6,14 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::Unproved;
+use super::arithmetic::product_power;
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
-use super::poly::{Id, Monomial, ONE, Poly, Product, is_negative};
+use super::poly::{Id, Monomial, ONE, Poly, Product, as_integer, is_negative};
 use crate::term::Rational;
+
+const LARGEST_ROOT: i64 = 12;
+const MOST_TERMS_TO_SPLIT: usize = 16;
 
 /// The number that leaves coprime whole coefficients, the first of them positive.
 fn numeric_content(poly: &Poly) -> Rational {
@@ -93,7 +97,7 @@ impl Algebra {
         (content, rest)
     }
 
-    /// A non-zero number as a product, as far as squares and the factors met so far go.
+    /// A non-zero number as a product, as far as it factors at sight or by the factors met so far.
     pub fn factor(&mut self, poly: &Poly) -> Outcome<Product> {
         if self.atoms.size(poly).is_some() {
             return Err(Unproved::Shapes);
@@ -122,11 +126,37 @@ impl Algebra {
         {
             (rest, multiplicity) = (root, 2 * multiplicity);
         }
-        match rest.as_term() {
-            Some(last) => (monomial, coefficient) = (monomial.times(&last.0), coefficient * &last.1),
-            None => monomial = monomial.times(&Monomial::power(self.new_base(&rest, negated), multiplicity)),
+        if let Some(last) = rest.as_term() {
+            return Ok((monomial.times(&last.0), coefficient * &last.1));
+        }
+        let Some(parts) = self.split_in_two(&rest)? else {
+            return Ok((monomial.times(&Monomial::power(self.new_base(&rest, negated), multiplicity)), coefficient));
+        };
+        for part in parts {
+            let factors = product_power(&self.nested(|algebra| algebra.factor(&part))?, multiplicity / ONE)?;
+            (monomial, coefficient) = (monomial.times(&factors.0), coefficient * factors.1);
         }
         Ok((monomial, coefficient))
+    }
+
+    /// Two factors, where one shows: x − r for a small whole root r, or the a of a·x + b.
+    fn split_in_two(&mut self, poly: &Poly) -> Outcome<Option<[Poly; 2]>> {
+        let atoms = poly.distinct_atoms();
+        let mut divisors = Vec::new();
+        if let ([x], Some(constant)) = (&atoms[..], as_integer(&poly.constant_term())) {
+            let is_plain = !self.atoms.info(*x).reduces && *self.atoms.head(*x) != Head::Exp && poly.linear_in(*x).is_none();
+            let roots = (-LARGEST_ROOT..=LARGEST_ROOT).filter(|&root| is_plain && root != 0 && constant % root == 0);
+            divisors.extend(roots.map(|root| Poly::atom(*x).offset(-root)));
+        } else if (4..=MOST_TERMS_TO_SPLIT).contains(&poly.len()) {
+            let slopes = atoms.iter().filter_map(|&x| poly.linear_in(x)).map(|line| self.split_content(&line.0).1);
+            divisors.extend(slopes.filter(|slope| slope.len() > 1));
+        }
+        for divisor in divisors {
+            if let Some(quotient) = self.quotient(poly, &divisor)? {
+                return Ok(Some([divisor, quotient]));
+            }
+        }
+        Ok(None)
     }
 
     fn new_base(&mut self, poly: &Poly, negated: bool) -> Id {

@@ -57,7 +57,7 @@ impl Algebra {
     /// An equation without one of its functions, which follows from it.
     pub fn undo_function(&mut self, equation: &Poly) -> Outcome<Option<Poly>> {
         let has_root = equation.terms().iter().flat_map(|term| term.0.factors()).any(|&(atom, exponent)| {
-            exponent == ONE / 2 && *self.atoms.head(atom) == Head::Abs && self.atoms.info(atom).reach.names != 0
+            exponent % (ONE / 2) == 0 && *self.atoms.head(atom) == Head::Abs && self.atoms.info(atom).reach.names != 0
         });
         let undone = if has_root {
             self.isolate_root(equation)?.map(|[.., squares]| squares)

@@ -1,15 +1,20 @@
 //! The deeper ways to a sign, all of which come down to squares.
 
+use super::Unproved;
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
+use super::knowledge::{Known, Source};
 use super::linear::Acts;
-use super::poly::{Id, Monomial, ONE, Poly, as_rational};
+use super::poly::{Id, Monomial, ONE, Poly};
 use super::sign::Signs;
 use crate::laws::Law;
 use crate::term::{Function, Rational};
 
 /// The most sums in one product that symmetrising takes on.
 const MOST_COPIES: usize = 3;
+
+/// The most known signs that one proof by contradiction tries to contradict.
+const MOST_TARGETS: usize = 5;
 
 /// Every order of 0, …, `count` − 1.
 fn permutations(count: usize) -> Vec<Vec<usize>> {
@@ -23,7 +28,7 @@ impl Algebra {
     pub fn sign_by_squares(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
         let mut signs = Signs::ANY;
         if !poly.atoms().any(|atom| *self.atoms.head(atom) == Head::Turn) {
-            for method in [Self::complete_square, Self::symmetrise, Self::compare_squares, Self::sign_through_logs] {
+            for method in [Self::complete_square, Self::symmetrise, Self::compare_squares, Self::sign_through_logs, Self::collect_terms] {
                 self.narrow(&mut signs, |algebra| method(algebra, poly, depth))?;
             }
         }
@@ -46,6 +51,51 @@ impl Algebra {
             }
         }
         Ok(Signs::ANY)
+    }
+
+    /// The sign of a·x + b from those of its parts, for a function x. If x is |u|, it is either u or −u.
+    fn collect_terms(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
+        let is_function = |&atom: &Id| matches!(self.atoms.head(atom), Head::Abs | Head::Log | Head::Exp);
+        let lines = poly.distinct_atoms().into_iter().filter(is_function).filter_map(|x| Some((x, poly.linear_in(x)?)));
+        let mut signs = Signs::ANY;
+        for (x, (a, b)) in lines.take(4).collect::<Vec<_>>() {
+            self.narrow(&mut signs, |algebra| {
+                let product = algebra.sign_within(&a, depth)?.times(algebra.sign_within(&Poly::atom(x), depth)?);
+                Ok(if product == Signs::ANY { product } else { product.plus(algebra.sign_within(&b, depth)?) })
+            })?;
+            if *self.atoms.head(x) == Head::Abs {
+                self.narrow(&mut signs, |algebra| {
+                    let multiple = algebra.mul(&a, &algebra.atoms.argument(x))?;
+                    let one_way = algebra.sign_within(&b.plus(&multiple), depth)?;
+                    Ok(if one_way == Signs::ANY { one_way } else { one_way.or(algebra.sign_within(&b.minus(&multiple), depth)?) })
+                })?;
+            }
+        }
+        Ok(signs)
+    }
+
+    /// Whether the other signs would contradict one that is known: if x ≥ 1, x² < 1 can't hold.
+    pub fn by_contradiction(&mut self, poly: &Poly, wanted: Signs) -> Outcome<bool> {
+        let (reach, used) = (self.atoms.reach(poly), self.used);
+        let (known, products) = (self.knowledge.known.clone(), self.knowledge.products.clone());
+        let is_related = |known: &Known| known.reach.indices == 0 && known.reach.names & reach.names != 0 && known.signs != Signs::NOT_ZERO;
+        let mut is_refuted = false;
+        for target in known.iter().filter(|known| reach.indices == 0 && is_related(known)).take(MOST_TARGETS) {
+            self.knowledge.known.retain(|other| other.poly != target.poly);
+            self.knowledge.found.clear();
+            self.used = used | target.source.reasons();
+            let is_consistent = !self.full_sign(&target.poly).is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
+            let outcome = self.assert(poly, wanted.complement(), Source::Facts(0)).and_then(|()| self.full_sign(&target.poly));
+            is_refuted = outcome.is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
+            (self.knowledge.known, self.knowledge.products) = (known.clone(), products.clone());
+            self.knowledge.found.clear();
+            if !is_consistent {
+ return Err(Unproved::Contradiction(Vec::new()));
+}
+ if is_refuted { break; }
+            self.used = used;
+        }
+        Ok(is_refuted)
     }
 
     /// A polynomial in sums over one range, or in expectations, is one multiple sum over independent copies of the
@@ -115,8 +165,8 @@ impl Algebra {
         Poly::collect(terms)
     }
 
-    /// Polynomials in an atom whose sign is always known: eᵘ ≥ 1 + u, log u ≤ u − 1, |u| ≥ ±u, (Σu)² ≤ nΣu², ….
-    pub fn standard_bounds(&mut self, atom: Id) -> Outcome<Vec<(Poly, Signs)>> {
+    /// Polynomials in an atom whose sign is always known: eᵘ ≥ 1 + u, log u ≤ u − 1, |u| ≥ ±u, ….
+    pub fn standard_bounds(&mut self, atom: Id, target: &Poly) -> Outcome<Vec<(Poly, Signs)>> {
         let (own, u) = (Poly::atom(atom), self.atoms.argument(atom));
         let between = |low: i64, high: i64| {
             let [low, high] =
@@ -131,30 +181,34 @@ impl Algebra {
             Head::Exp => vec![own.minus(&u).offset(-1)],
             Head::Abs => vec![own.minus(&u), own.plus(&u)],
             Head::Apply(Function::Floor) => vec![u.minus(&own), own.minus(&u).offset(1)],
-            Head::Log if self.is(&u, Signs::POSITIVE)? => {
-                vec![u.offset(-1).minus(&own), own.offset(-1).plus(&self.power(&u, -1)?)]
+            Head::Log if let Some(direction) = self.direction(self.atoms.inner(atom))? => {
+                let u = u.scale(&direction);
+                let is_positive = self.is(&u, Signs::POSITIVE)?;
+                if is_positive { vec![u.offset(-1).minus(&own), own.offset(-1).plus(&self.power(&u, -1)?)] } else { Vec::new() }
             }
-            _ => self.variance_bound(atom)?.into_iter().collect(),
+            _ => {
+                // A sum of terms ≥ 0 is at least any one of them.
+                let has_terms = self.is_finite_sum(atom) && self.atoms.reach(target).indices == 0 && self.is(&u, Signs::AT_LEAST_ZERO)?;
+                let terms = if has_terms { self.instances(&[&u], target)?.concat() } else { Vec::new() };
+                terms.iter().map(|term| own.minus(term)).chain(self.variance_bound(atom)?).collect()
+            }
         };
         Ok(bounds.into_iter().map(|bound| (bound, Signs::AT_LEAST_ZERO)).collect())
     }
 
-    /// Σu² − (Σu)²/n, or E(u²) − E(u)², with the equations imposed: they may fix Σu.
+    /// Σw·Σwu² − (Σwu)² for w ≥ 0, or the same with E, under the equations: they may fix Σw or Σwu.
     fn variance_bound(&mut self, atom: Id) -> Outcome<Option<Poly>> {
         let is_linear = self.is_finite_sum(atom) || *self.atoms.head(atom) == Head::Expectation;
-        let square = self.atoms.argument(atom).as_term().cloned().filter(|_| is_linear && !self.equations.is_empty());
-        let Some((square, _)) = square.filter(|term| term.0.factors().iter().all(|f| as_rational(f.1 / 2).is_int()))
-        else {
-            return Ok(None);
-        };
-        let indices = self.indices(atom).to_vec();
-        let count = self.reclose(atom, &indices, Poly::one())?;
-        if !self.is(&count, Signs::POSITIVE)? || square.atoms().any(|atom| *self.atoms.head(atom) == Head::Turn) {
+        let summand = self.atoms.argument(atom).as_term().cloned().filter(|_| is_linear && !self.equations.is_empty());
+        let Some((summand, _)) = summand.filter(|term| term.1.is_one()) else { return Ok(None) };
+        let u = summand.filter(|atom, _| *self.atoms.head(atom) != Head::Turn).map_exponents(|exponent| exponent / (2 * ONE) * ONE);
+        let (weighted, weight) = (Poly::monomial(summand.over(&u)), Poly::monomial(summand.over(&u).over(&u)));
+        if u.is_one() || !self.is(&weight, Signs::AT_LEAST_ZERO)? {
             return Ok(None);
         }
-        let total = self.reclose(atom, &indices, Poly::monomial(square.map_exponents(|exponent| exponent / 2)))?;
-        let total_squared = self.mul(&total, &total)?;
-        let bound = Poly::atom(atom).minus(&self.divide(&total_squared, &count)?);
+        let indices = self.indices(atom).to_vec();
+        let (weight, weighted) = (self.reclose(atom, &indices, weight)?, self.reclose(atom, &indices, weighted)?);
+        let bound = self.mul(&weight, &Poly::atom(atom))?.minus(&self.mul(&weighted, &weighted)?);
         self.knowledge.symmetrised = true;
         self.impose(&bound).map(Some)
     }

@@ -179,12 +179,14 @@ impl Algebra {
 
     /// ∏u = e^(Σ log |u|) · e^(iπ·Σ[u < 0]), so the laws of sums serve products too. `included` is 1 or 0.
     pub fn finite_product(&mut self, index: Id, included: &Poly, factor: &Product) -> Outcome<Poly> {
-        self.with_all_laws(|algebra| {
+        let product = |algebra: &mut Self| {
             let (log, turns) = (algebra.log(factor)?, algebra.half_turns(factor)?);
             let (log, turns) = (algebra.mul(included, &log)?, algebra.mul(included, &turns)?);
             let (log, turns) = (algebra.sum(index, &log)?, algebra.sum(index, &turns)?);
             let (size, sign) = (algebra.exp(&log)?, algebra.turn(&turns)?);
             algebra.mul(&size, &sign)
-        })
+        };
+        // The sum may have to match one that the author wrote, and that is split only as far as the step's laws go.
+        if self.reading.distributes { product(self) } else { self.with_all_laws(product) }
     }
 }

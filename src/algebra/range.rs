@@ -75,8 +75,12 @@ impl Algebra {
 
     /// A short range of known length.
     pub fn write_out(&mut self, index: Id, summand: &Poly) -> Outcome<Option<Poly>> {
+        self.write_out_up_to(MOST_TERMS, index, summand)
+    }
+
+    pub fn write_out_up_to(&mut self, most: i64, index: Id, summand: &Poly) -> Outcome<Option<Poly>> {
         let Some((low, high)) = self.bounds(index) else { return Ok(None) };
-        let count = high.minus(&low).as_integer().filter(|&length| length < MOST_TERMS && self.law(Law::SumRange));
+        let count = high.minus(&low).as_integer().filter(|&length| length < most && self.law(Law::SumRange));
         count.map(|length| self.terms_from(index, summand, &low, length + 1)).transpose()
     }
 

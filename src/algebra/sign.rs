@@ -66,6 +66,10 @@ impl Signs {
         Signs(self.0 | other.0)
     }
 
+    pub fn complement(self) -> Signs {
+ Signs(self.0 ^ Signs::ANY.0)
+ }
+
     pub fn negated(self) -> Signs {
         Signs(self.0 >> 2 | self.0 & 2 | (self.0 & 1) << 2)
     }
@@ -277,9 +281,10 @@ impl Algebra {
             Head::Abs => self.sign_within(&inner, depth)?.squared(),
             Head::Exp if self.may_have_zero_base(atom, depth)? => Signs::AT_LEAST_ZERO,
             Head::Exp => Signs::POSITIVE,
-            Head::Log if self.sign_within(&inner, depth)?.within(Signs::AT_LEAST_ZERO) => {
-                self.sign_within(&inner.offset(-1), depth)?
-            }
+            Head::Log => match self.direction(self.atoms.inner(atom))? {
+                Some(direction) => self.sign_within(&inner.scale(&direction).offset(-1), depth)?,
+                None => Signs::ANY,
+            },
             Head::Factorial if self.sign_within(&inner.offset(1), depth)? == Signs::POSITIVE => Signs::POSITIVE,
             Head::Apply(Function::Arcsin | Function::Arctan) | Head::Copy(_) => self.sign_within(&inner, depth)?,
             Head::Sealed(label) => {
@@ -359,7 +364,7 @@ impl Algebra {
         for &atom in &atoms {
             bearing.extend(self.range_margins(atom, depth)?.into_iter().map(|(margin, signs)| (margin, signs, 0)));
             if depth > DEPTH {
-                bearing.extend(self.standard_bounds(atom)?.into_iter().map(|(bound, signs)| (bound, signs, 0)));
+                bearing.extend(self.standard_bounds(atom, poly)?.into_iter().map(|(bound, signs)| (bound, signs, 0)));
             }
         }
         Ok(bearing)

@@ -18,6 +18,9 @@ const FALLBACK_WORK: u64 = 30_000;
 /// How many ways of multiplying inverses out are tried.
 const MOST_CLEARINGS: usize = 40;
 
+/// The most terms that are written out when all else has failed.
+const LONGEST_SUM: i64 = 1000;
+
 type Fallback = fn(&mut Algebra, &Poly, u8) -> Outcome<bool>;
 
 impl Algebra {
@@ -45,12 +48,14 @@ impl Algebra {
         if numerator.is_zero() || numerator.as_constant().is_some() || depth == 0 {
             return Ok(numerator.is_zero());
         }
-        let fallbacks: [Fallback; 7] = [
+        let fallbacks: [Fallback; 9] = [
             Self::by_gathering,
             Self::by_clearing_inverses,
             Self::by_cases,
             Self::by_cancelling,
             Self::by_squaring,
+Self::by_logarithms,
+Self::by_writing_out,
             Self::by_entries,
             Self::by_induction,
         ];
@@ -188,6 +193,30 @@ impl Algebra {
         Ok(signs.within(Signs::AT_LEAST_ZERO) || signs.within(Signs::AT_MOST_ZERO))
     }
 
+    /// Both sides as exponents, or their logarithms.
+    fn by_logarithms(&mut self, poly: &Poly, depth: u8) -> Outcome<bool> {
+        let has_root = self.atoms.contains(poly, |head| *head == Head::Abs);
+        if depth + 1 < DEEPEST || self.atoms.size(poly).is_some() || (self.equations.is_empty() && !has_root) {
+            return Ok(false);
+        }
+        let Some(other) = self.through_logs(poly, false)? else { return Ok(false) };
+        Ok(self.law(Law::Log) && self.is_zero(&other, 1)?)
+    }
+
+    /// Sums of a known length, term by term.
+    fn by_writing_out(&mut self, poly: &Poly, depth: u8) -> Outcome<bool> {
+        let mut values = Vec::new();
+        for sum in poly.distinct_atoms() {
+            if let (true, &[index]) = (self.is_finite_sum(sum), self.indices(sum))
+                && let Some(terms) = self.write_out_up_to(LONGEST_SUM, index, &self.atoms.argument(sum))?
+            {
+                values.push((sum, terms));
+            }
+        }
+        let written = self.rewrite(poly, &mut self.substitution(&values))?;
+        Ok(written != *poly && self.is_zero(&written, depth.min(1))?)
+    }
+
     /// Matrices are equal if their entries are. This also settles where a Σ or an E stands in a product of them.
     fn by_entries(&mut self, poly: &Poly, depth: u8) -> Outcome<bool> {
         let inside = self.atoms.within(poly.atoms());
@@ -226,6 +255,7 @@ impl Algebra {
         {
             return Ok(false);
         }
+        let poly = &self.split_content(poly).1;
         self.with_all_laws(|algebra| {
             let base = algebra.substitute(poly, n, &Poly::constant(first))?;
             if !algebra.is_zero(&base, 1)? {
