@@ -63,13 +63,13 @@ fn beside(status: &Status) -> String {
     }
 }
 
-/// A user's words. One with mathematical characters in it, such as Σxᵢ², is set as mathematics.
+/// A user's words. A lone letter, or a word with mathematical characters such as Σxᵢ², is set as mathematics.
 fn prose(text: &str) -> String {
     let word = |word: &str| {
         let core = word.trim_end_matches([',', '.', ':', ';', '?', ' ']);
         let is_greek_word = core.chars().filter(|c| matches!(c, 'ά'..='ώ')).count() > 2;
-        let tree =
-            (core.chars().any(is_mathematical) && !core.contains(['\\', '#', '{', '&']) && !is_greek_word).then(|| {
+        let is_variable = matches!(core.as_bytes(), [b'b'..=b'z' | b'B'..=b'H' | b'J'..=b'Z']);
+let tree = ((is_variable || core.chars().any(is_mathematical)) && !core.contains(['\\', '#', '{', '&']) && !is_greek_word).then(|| {
                 parse_expression(core, Dialect::Mixed).ok().filter(|tree| !matches!(tree.form, Form::Compared(..)))
             });
         match tree.flatten().map(|tree| mathematics(&tree)).filter(|latex| latex.is_ascii()) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, Listing, Phrase, Row, Status};
+use crate::check::derivation::Context;
 use crate::finding::{Findings, Verdict};
 use crate::scope::Scope;
 use crate::syntax::{
@@ -87,14 +88,14 @@ pub fn rows(chains: &[Chain], status: impl Fn(&Link) -> Status) -> Option<Vec<Ro
 }
 
 /// How one file's mathematics is set.
-pub struct Style {
-    scope: Scope,
+pub struct Style<'a> {
+    context: Context<'a>,
     /// The file's name for the logarithm.
     log: &'static str,
 }
 
-impl Style {
-    pub fn of(text: &str, lines: &[Line]) -> Style {
+impl<'a> Style<'a> {
+    pub fn of(text: &str, lines: &[Line]) -> Self {
         let (mut declarations, mut formulas) = (Vec::new(), Vec::new());
         for line in lines {
             match &line.content {
@@ -104,21 +105,21 @@ impl Style {
             }
         }
         let log = if text.contains("ln") && !text.contains("log") { "ln" } else { "log" };
-        Style { scope: Scope::for_derivation(&declarations, &formulas), log }
+        Style { context: Context::new(&declarations, &formulas), log }
     }
 
-    /// Takes in the kinds that `declaration` states. Says whether it could be read.
-    pub fn declare(&mut self, declaration: &Declaration) -> bool {
-        declaration.is_readable() && self.scope.declare(declaration).is_ok()
+    /// Takes in the kinds and the shapes that `declaration` gives. Says whether it could be read.
+    pub fn declare(&mut self, declaration: &'a Declaration) -> bool {
+        declaration.is_readable() && self.context.declare(declaration, 0..0).is_ok()
     }
 
     pub fn approach(&mut self, formula: &Formula) {
-        self.scope.approach(formula);
+        self.context.scope.approach(formula);
     }
 
     pub fn apply(&self, block: &mut Block) {
         if !matches!(block, Block::Declaration(Declaration::Function(_))) {
-            block.trees_mut().into_iter().for_each(|tree| restyle(tree, &self.scope, self.log));
+            block.trees_mut().into_iter().for_each(|tree| restyle(tree, &self.context.scope, self.log));
         }
     }
 }

@@ -10,6 +10,9 @@ use crate::syntax::{Declaration, Form, Notation, Tree, declaration_text, is_func
 /// The width of prose and of mathematics, in columns. Laws may stand beyond it.
 const WIDTH: usize = 80;
 
+/// Laws that would reach beyond this column go on a line of their own.
+const WIDEST_LINE: usize = 100;
+
 /// A left side wider than this has a line to itself.
 const WIDEST_LEFT: usize = 30;
 
@@ -79,11 +82,13 @@ fn unicode(tree: &Tree, width: usize) -> String {
 }
 
 fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
+    let is_system = rows.iter().any(|row| matches!(row.lead(), Some(Lead::Word(_))));
     let mut sign_column = 2;
     let mut set = |(at, row): (usize, &Row)| {
         let lead = match row.lead() {
             Some(Lead::Arrow(arrow)) => format!("  {arrow} "),
-            Some(Lead::Word(word)) => format!("    {word} "),
+            Some(Lead::Word(word)) => format!("{word} "),
+            None if is_system => "    ".into(),
             None => String::new(),
         };
         let is_continued = rows.get(at + 1).is_some_and(|next| next.left.is_none());
@@ -110,6 +115,7 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
         match reason(&row.status) {
             reason if reason.is_empty() => format!("{text}\n"),
             reason if row.status.is_faulty() => format!("{text}{gap}{reason}\n"),
+            laws if last_width(text) + gap.len() + laws.len() > WIDEST_LINE => format!("{text}\n        by {laws}\n"),
             laws => format!("{text}{gap}by {laws}\n"),
         }
     };
@@ -118,7 +124,8 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
 
 /// `tree` after `start`, with its later lines indented to stand under it.
 fn hanging(start: &str, tree: &Tree) -> String {
-    let indent = last_width(start).max(2);
+    // A line goes on from the one before only if it is indented further than the first.
+let indent = last_width(start) + if start.trim().is_empty() { 2 } else { 0 };
     start.to_string() + &unicode(tree, WIDTH.saturating_sub(indent)).replace('\n', &format!("\n{}", " ".repeat(indent)))
 }
 

@@ -80,7 +80,12 @@ pub const ACCENTS: [(Accent, char, &str); 5] = [
 ];
 
 /// Each font with its word in ASCII.
-pub const FONTS: [(Font, &str); 3] = [(Font::Bold, "bold"), (Font::Calligraphic, "cal"), (Font::Blackboard, "bb")];
+pub const FONTS: [(Font, &str); 3] = [(Font::Bold, "bold"), (Font::Calligraphic, "cal"), (Font::Blackboard, "mathbb")];
+
+/// Whether these letters after `_` in plain text are one subscript, as in `y_ij` and `S_xy`. In `a_nx` they aren't.
+pub fn is_one_subscript(run: &str) -> bool {
+    ["ijklmn", "xyz"].iter().any(|letters| run.chars().all(|letter| letters.contains(letter)))
+}
 
 /// The characters that have a form as a script, and those forms in the same order.
 pub struct Script {

@@ -1,6 +1,6 @@
 //! What is special to LaTeX. The output needs only `amsmath` and `amssymb`, and KaTeX and MathJax take it too.
 
-use super::{Printer, is_power, leftmost, measure, order};
+use super::{Printer, UNSEEN_TIMES, is_power, leftmost, measure, order};
 use crate::syntax::symbols::{ACCENTS, OPERATORS};
 use crate::syntax::{Big, Bracket, Derivative, Form, Notation, Tree};
 use crate::term::{Accent, Font, Operator};
@@ -31,13 +31,7 @@ impl Printer {
                 self.put(&"'".repeat(scripts.primes));
                 self.latex_script("^", scripts.sup.as_ref());
             }
-            Form::Fraction(top, bottom) if self.is_too_wide(tree) => {
-                self.latex_bracket(Bracket::Round, top, true);
-                self.part(|printer| {
-                    printer.put(" \\Big/ ");
-                    printer.latex_bracket(Bracket::Round, bottom, true);
-                });
-            }
+            Form::Fraction(top, bottom) if self.is_too_wide(tree) => self.wide_fraction(top, bottom),
             Form::Fraction(top, bottom) => self.two("\\frac{", top, bottom),
             Form::Binomial(top, bottom) => self.two("\\binom{", top, bottom),
             Form::Root(radicand, None) if self.is_too_wide(tree) => {
@@ -62,10 +56,28 @@ impl Printer {
         }
     }
 
-    /// Whether `tree` would take up most of a row.
+    /// Whether `tree` would leave no room on its row for a sign and a power.
     fn is_too_wide(&self, tree: &Tree) -> bool {
         let width = || measure::points(&Printer::new(Notation::Latex, None).finish(tree).text);
-        self.page.is_some_and(|page| !self.unbroken && width() > page * 4 / 5)
+        self.page.is_some_and(|page| !self.unbroken && width() + 25 > page)
+    }
+
+    /// A fraction in a form that can break: 1/b times (a), or (a) / (b).
+    fn wide_fraction(&mut self, top: &Tree, bottom: &Tree) {
+        if self.is_too_wide(bottom) {
+            self.latex_bracket(Bracket::Round, top, true);
+            self.part(|printer| {
+                printer.put(" \\Big/ ");
+                printer.latex_bracket(Bracket::Round, bottom, true);
+            });
+        } else {
+            self.whole("\\frac{1}{", bottom, "}");
+            self.part(|printer| {
+                printer.put(UNSEEN_TIMES);
+                printer.space();
+                printer.latex_bracket(Bracket::Round, top, true);
+            });
+        }
     }
 
     fn two(&mut self, open: &str, first: &Tree, second: &Tree) {

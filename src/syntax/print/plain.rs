@@ -3,7 +3,7 @@
 use unicode_normalization::char::compose;
 
 use super::{Printer, contains, has_subscript, is_power, leftmost, order};
-use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script};
+use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript};
 use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Times, Tree};
 use crate::term::{Font, Operator};
 
@@ -89,7 +89,7 @@ impl Printer {
                     || big.upper.is_some()
                     || is_word(left)
                     || is_word(first)
-                    || matches!(first.form, Form::Big(_) | Form::Number(_))
+                    || matches!(first.form, Form::Big(_))
             }
             (Form::Derivative(_), _) | (_, Form::Differential(_)) | (Form::Number(_), Form::Number(_)) => true,
             (_, Form::Bracket(Bracket::Round | Bracket::Square, _) | Form::Evaluated(..) | Form::Mark(_)) => false,
@@ -133,7 +133,8 @@ impl Printer {
         self.put(&match (small.filter(|_| self.is_unicode() && is_legible && is_apart), &script.form) {
             (Some(small), _) => small,
             (_, Form::Number(_) | Form::Letter(_) | Form::Mark(_)) => format!("{sign}{text}"),
-            (_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
+            (_, Form::Product(_)) if sign == '_' && is_one_subscript(&text) => format!("{sign}{text}"),
+(_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
             (_, Form::Bracket(Bracket::Round, _)) => format!("{sign}{{{text}}}"),
             _ => format!("{sign}({text})"),
         });
@@ -144,7 +145,11 @@ impl Printer {
         let below = factors(bottom);
         let is_lone_sum = below.first().is_some_and(|first| is_sum(&first.tree));
         // A sum may seem to reach over the slash only if that changes nothing.
-        let has_no_index = is_lone_sum || matches!(bottom.form, Form::Number(_) | Form::Letter('n' | 'N' | 'm' | 'M'));
+        let is_index = |form: &Form| match form {
+            Form::Scripts(scripts) => scripts.sub.as_ref().is_some_and(|sub| !matches!(sub.form, Form::Number(_))),
+            form => matches!(form, Form::Letter('i'..='l')),
+        };
+        let has_no_index = contains(bottom, |form| matches!(form, Form::Big(_))) || !contains(bottom, is_index);
         let above = factors(top);
         let reaches = |(at, factor): (usize, &Joined<Times>)| match &factor.tree.form {
             Form::Big(_) => !(is_sum(&factor.tree) && has_no_index),
@@ -255,7 +260,7 @@ pub fn reads_well_together(left: &Tree, right: &Tree) -> bool {
             is_character(first) || is_round(first) || matches!(first.form, Form::Big(_) | Form::Root(..))
         }
         Form::Letter(letter) => {
-            is_round(first) || (letter.is_ascii_uppercase() && !matches!(first.form, Form::Letter('A'..='z')))
+            is_round(first) || (letter.is_ascii_uppercase() && matches!(first.form, Form::Letter('α'..='ω')))
         }
         Form::Scripts(scripts) => match (&scripts.sub, scripts.sup.as_ref().map(|sup| &sup.form)) {
             (_, Some(Form::Mark('⊤') | Form::Sum(_))) => {

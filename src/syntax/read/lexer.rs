@@ -5,7 +5,7 @@ use unicode_normalization::char::{decompose_canonical, decompose_compatible};
 use super::token::{Kind, Layout, Prefix, Token};
 use super::vocabulary::{self, Command, Facing};
 use crate::finding::Span;
-use crate::syntax::symbols::{SUBSCRIPT, SUPERSCRIPT, Script};
+use crate::syntax::symbols::{SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript, symbol_named};
 use crate::syntax::{Bracket, Comparison, Connective, Dialect, MAX_NESTING, Times};
 use crate::term::{Font, Operator, Sign};
 
@@ -195,13 +195,13 @@ impl<'a> Lexer<'a, '_> {
         }
     }
 
-    /// `y_ij` and `S_xy` have one subscript, where `x_iy_i` and `a_nx` have two factors.
+    /// `y_ij` has one subscript, where `x_ik_j` has two factors.
     fn is_plain_subscript(&self, run: &str) -> bool {
-        let within = |letters: &str| run.chars().all(|letter| letters.contains(letter));
+        
         self.dialect == Dialect::Mixed
             && self.behind(0) == Kind::Sub
             && !self.rest().starts_with('_')
-            && (within("ijklmn") || within("xyz"))
+            && is_one_subscript(run)
     }
 
     fn stands_alone(&self) -> bool {
@@ -473,7 +473,7 @@ fn sign_in(source: &str) -> Option<Kind<'static>> {
         ":=" => '≔',
         "\\lt" => '<',
         "\\gt" => '>',
-        _ => source.strip_prefix('\\').map_or_else(|| source.parse().ok(), crate::syntax::symbols::symbol_named)?,
+        _ => source.strip_prefix('\\').map_or_else(|| source.parse().ok(), symbol_named)?,
     };
     let kind = vocabulary::character(symbol);
     matches!(

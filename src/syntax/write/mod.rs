@@ -98,7 +98,7 @@ impl<'a> Writer<'a> {
             Node::Derivative(..) => self.derivative(term, row),
             Node::Apply(function, argument) if let Some(name) = self.function_name(*function, argument) => {
                 let takes_bare = matches!(function, Function::Log | Function::Sin | Function::Cos | Function::Tan);
-                let is_bare = takes_bare && is_last && matches!(&**argument, Node::Name(..));
+                let is_bare = takes_bare && is_last && is_name(argument);
                 let argument = self.tree(argument);
                 row.extend([beside(name), beside(if is_bare { argument } else { round(argument) })]);
             }
@@ -143,7 +143,9 @@ impl<'a> Writer<'a> {
             Node::Apply(Function::Floor, a) => Form::Bracket(Bracket::Floor, boxed(a)).into(),
             Node::Apply(Function::Exp, a) if self.function_name(Function::Exp, a).is_none() => Form::Letter('e').into(),
             Node::Delta(i, j) => lowered(Form::Letter('δ').into(), vec![self.tree(i), self.tree(j)]),
-            Node::Identity(size) => lowered(Form::Letter('I').into(), vec![self.tree(size)]),
+            // A size that nothing has settled is left for the reader to infer, as it was by the author.
+Node::Identity(size) if is_one(size) || name::is_placeholder(size) => Form::Letter('I').into(),
+Node::Identity(size) => lowered(Form::Letter('I').into(), vec![self.tree(size)]),
             Node::Filled(entry, shape) => {
                 let columns = Some(&shape.columns).filter(|columns| !is_one(columns));
                 let mut size = vec![beside(self.factor(&shape.rows))];
@@ -231,6 +233,13 @@ fn negated(term: &Term) -> Option<Term> {
 
 fn is_one(term: &Term) -> bool {
     term.as_number().is_some_and(Rational::is_one)
+}
+
+fn is_name(term: &Term) -> bool {
+    match &**term {
+ Node::Defined(defined) => is_name(&defined.written),
+ node => matches!(node, Node::Name(..)),
+ }
 }
 
 fn is_call(term: &Term) -> bool {

@@ -36,6 +36,10 @@ pub fn spelled(spelling: &Spelling, indices: &mut dyn Iterator<Item = Option<Tre
     }
 }
 
+pub fn is_placeholder(size: &Term) -> bool {
+    size.head().is_some_and(|name| !name.spelling().letters.starts_with(char::is_alphabetic))
+}
+
 /// The letters of a name, or a part of its scripts.
 fn label(text: &str) -> Tree {
     match text.parse::<char>() {
