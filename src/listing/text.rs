@@ -115,7 +115,7 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
         match reason(&row.status) {
             reason if reason.is_empty() => format!("{text}\n"),
             reason if row.status.is_faulty() => format!("{text}{gap}{reason}\n"),
-            laws if last_width(text) + gap.len() + laws.len() > WIDEST_LINE => format!("{text}\n        by {laws}\n"),
+            laws if last_width(text) + gap.len() + laws.len() > WIDEST_LINE => format!("{text}\n{}by {laws}\n", " ".repeat(WIDEST_LINE.saturating_sub(laws.len() + 3).min(column + 3).max(8))),
             laws => format!("{text}{gap}by {laws}\n"),
         }
     };

@@ -106,7 +106,7 @@ pub const SUPERSCRIPT: Script = Script {
 impl Script {
     /// `i` for `ᵢ`.
     pub fn plain(&self, small: char) -> Option<char> {
-        if small.is_ascii() {
+        if !matches!(small, '²'..='¹' | 'ʰ'..='ˣ' | 'ᴬ'..='ᶻ' | '⁰'..='ₜ' | 'ⱼ' | 'ⱽ') {
             return None;
         }
         self.small.chars().zip(self.plain.chars()).find(|pair| pair.0 == small).map(|pair| pair.1)

@@ -42,14 +42,16 @@ fn listings(format: &str) -> Vec<String> {
 #[test]
 fn every_listing_passes_a_strict_check() {
     let folder = tempfile::tempdir().unwrap();
+    let mut failures = Vec::new();
     for (format, extension) in [("drv", "drv"), ("latex", "tex"), ("markdown", "md")] {
         let path = folder.path().join("listing").with_extension(extension);
         for listing in listings(format) {
             fs::write(&path, &listing).unwrap();
             let run = sumwise(&["check", "--strict", path.to_str().unwrap()], "");
-            assert!(run.status == 0 && run.stdout.contains("proved"), "{listing}\n{}", run.stdout);
+            failures.extend((run.status != 0 || !run.stdout.contains("proved")).then_some(run.stdout));
         }
     }
+    assert!(failures.is_empty(), "{}", failures.concat());
 }
 
 #[test]

@@ -13,3 +13,5 @@ mod laws;
 mod practice;
 
 mod repairs;
+
+mod listings;

@@ -32,6 +32,9 @@ pub use measure::points as typeset_width;
 /// Stands between two factors while they are typeset, and becomes a dot if a row starts there.
 const UNSEEN_TIMES: &str = "\u{2062}";
 
+/// No command that is printed has more letters.
+const LONGEST_COMMAND: usize = 20;
+
 struct Printer {
     notation: Notation,
     out: Layout,
@@ -60,8 +63,8 @@ impl Printer {
     /// Appends `text`, after a space if it would run into a command's name.
     fn put(&mut self, text: &str) {
         if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            let before = self.out.text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-            if before.ends_with('\\') && before.len() < self.out.text.len() {
+            let mut before = self.out.text.bytes().rev().take(LONGEST_COMMAND).enumerate();
+            if matches!(before.find(|(_, byte)| !byte.is_ascii_alphabetic()), Some((1.., b'\\'))) {
                 self.out.text.push(' ');
             }
         }
@@ -252,6 +255,7 @@ impl Printer {
             _ if matches!(leftmost(left).form, Form::Letter('d' | 'δ')) && !has_subscript(left) => true,
             (_, Form::Number(_) | Form::Dots) | (Form::Dots, _) => true,
             (Form::Number(_), Form::Fraction(..)) => true,
+(Form::Number(_), Form::Letter('e' | 'E')) => self.in_script,
             (Form::Letter(letter), _) => is_bracket(right) && "fghpFGLEPΓℓ".contains(*letter),
             (Form::Word(_), _) => is_bracket(right),
             _ => false,

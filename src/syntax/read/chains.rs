@@ -30,6 +30,7 @@ pub fn formula(text: &str, tokens: &mut [Token], dialect: Dialect) -> Formula {
         first_column: 0,
         is_aside: false,
         owners: Vec::new(),
+        latest_owner: None,
     };
     for (at, item) in items.iter().enumerate() {
         cutter.step(item, items.get(at + 1));
@@ -122,6 +123,8 @@ struct Cutter<'t, 'a> {
     is_aside: bool,
     /// For each column, the chain that a row goes on with if it starts with a sign there.
     owners: Vec<Option<usize>>,
+    /// The chain to go on with in a column that has had no sign.
+    latest_owner: Option<usize>,
 }
 
 impl<'a> Cutter<'_, 'a> {
@@ -272,12 +275,12 @@ impl<'a> Cutter<'_, 'a> {
             self.start_chain(Gap::default(), item);
         } else if (gap.row || gap.column && self.chains[self.current].row < item.row) && !self.is_fresh() {
             let owner = self.owners.get(item.column).copied().flatten();
-            let latest = || self.owners.iter().flatten().max().copied().filter(|_| gap.row);
-            self.current = owner.or_else(latest).unwrap_or(self.current);
+            self.current = owner.or(self.latest_owner.filter(|_| gap.row)).unwrap_or(self.current);
         }
         if !self.is_aside {
             self.owners.resize(self.owners.len().max(item.column + 1), None);
             self.owners[item.column] = Some(self.current);
+            self.latest_owner = Some(self.current);
         }
         let over = &self.text[sign.clone()];
         let notes = over.split_once('{').map_or(Vec::new(), |(_, note)| notes(first_argument(note)));

@@ -119,6 +119,9 @@ impl Fault<'_> {
         let message = match input.peek(0) {
             Kind::Unknown if found.starts_with("\\begin") => format!("unknown environment `{found}`"),
             Kind::Unknown if found.starts_with('\\') => format!("unknown macro `{found}`"),
+            Kind::Unknown if found.ends_with(|c: char| c.is_ascii_digit()) => {
+                format!("`{found}` could be a product with e; write a power of ten, as in `2·10^-3`")
+            }
             Kind::Unclosed => "expected `}` to close this argument".into(),
             Kind::Close(_) | Kind::EndGroup if what == "an operator" => format!("this `{found}` closes nothing"),
             _ if found.is_empty() => format!("expected {what}"),

@@ -154,6 +154,11 @@ impl<'a> Lexer<'a, '_> {
             }
             let decimals = self.rest().strip_prefix('.').map_or(0, digits);
             self.at += if decimals > 0 { decimals + 1 } else { 0 };
+            let exponent = self.rest().strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix('-').unwrap_or(rest));
+            if let Some(exponent) = exponent.filter(|exponent| self.dialect == Dialect::Mixed && digits(exponent) > 0) {
+                self.at = self.text.len() - exponent.len() + digits(exponent);
+                return self.push(Kind::Unknown);
+            }
         }
         self.push(Kind::Number(&self.text[self.start..self.at]));
     }
