@@ -72,7 +72,8 @@ impl Resolver<'_> {
         let blackboard = name.stem.font == Font::Blackboard;
         let builtin = Builtin::named(if blackboard && name.is("V") { "Var" } else { &name.stem.letters })?;
         let usage = &self.scope.usage;
-        let is_letter = !name.upright && !blackboard;
+        let is_letter =
+            !name.upright && !blackboard && (name.stem.font != Font::Bold || self.scope.shape_of(&name.stem).is_some());
         let is_own = usage.habits.get(&name.role()).is_some_and(|habits| habits.declared)
             || ((is_letter || name.stem.letters.len() > 1) && self.scope.is_declared(&name.stem));
         let is_other = is_letter

@@ -90,18 +90,22 @@ impl Resolver<'_> {
         }
         let is_own = any(inside, &mut |part| Written::of(part).is_some_and(|inner| inner.role() == name.role()));
         let is_scripted = row.factors.first().is_some_and(|next| !matches!(next.tree.form, Form::Bracket(..)));
-        let is_function = !habits.parameters.is_empty() || is_function_letter(name) || name.upright;
+        let is_function = !habits.parameters.is_empty()
+            || is_function_letter(name)
+            || name.upright
+            || (is_probability(name) && is_plain_argument(inside));
         let is_plain = is_plain_argument(inside);
-        if !is_own && !(is_plain && is_function) {
+        let is_doubtful =
+            if is_plain { !is_function && !is_scripted } else { is_function && !"fgh".contains(&name.stem.letters) };
+        if !is_own && is_doubtful {
             self.guessing("a bracket may hold an argument or a factor");
         }
         !is_own && if is_plain { is_function || !is_scripted } else { is_function }
     }
 
     fn call(&mut self, name: &Written, habits: &Habits, inside: &Tree) -> Resolved {
-        let is_probability = ["p", "P", "Pr", "Prob"].contains(&name.stem.letters.as_str()) && !habits.declared;
         let has_gaps = items(inside).iter().any(|item| matches!(item.form, Form::Dots | Form::Mark(_)));
-        if is_event(inside) || has_gaps || (is_probability && name.primes == 0) {
+        if is_event(inside) || has_gaps || (is_probability(name) && !habits.declared && name.primes == 0) {
             return self.opaque_call(name, inside);
         }
         let arguments = self.terms(items(inside))?;
@@ -180,4 +184,8 @@ fn is_order_of_growth(name: &Written) -> bool {
 
 fn is_negative(sup: &Tree) -> bool {
     matches!(&sup.form, Form::Sum(terms) if matches!(&terms[..], [only] if only.by == Plus::Minus))
+}
+
+fn is_probability(name: &Written) -> bool {
+    ["p", "P", "Pr", "Prob"].iter().any(|letters| name.is(letters))
 }

@@ -44,7 +44,7 @@ use shape::{Mismatch, Shapes};
 pub struct Fault {
     pub span: Span,
     pub message: String,
-    /// The shapes can't fit, which refutes the step. Otherwise the notation isn't understood.
+    /// The shapes don't fit. Otherwise the notation isn't understood.
     pub shapes: bool,
 }
 
@@ -76,8 +76,8 @@ pub struct Scope {
     declared: FxHashSet<Spelling>,
     /// Names such as x₁ that are declared beside a vector x, and so are not its entries.
     labelled: FxHashSet<Spelling>,
-    /// Sizes that inference made up.
-    invented: FxHashSet<Symbol>,
+    /// The kinds of the formulas in which a name has another shape than elsewhere.
+    exceptions: infer::Exceptions,
     definitions: Definitions,
     serials: Cell<u32>,
 }
@@ -85,6 +85,7 @@ pub struct Scope {
 impl Scope {
     /// Takes the ranges in `formula` as the nearest, for sums without bounds. Call it before resolving its sides.
     pub fn approach(&mut self, formula: &Formula) {
+        self.exceptions.enter(formula, &mut self.symbols);
         for side in survey::sides(formula).collect::<Vec<_>>().into_iter().rev() {
             side.each(&mut |part| self.usage.note_range(part, true));
         }
@@ -136,21 +137,11 @@ impl Scope {
         }))
     }
 
-    /// In a document, shapes refute only if they were stated, for a name may be read wrongly or be used twice.
-    /// They never do beside an opaque function of a matrix, whose shape isn't known.
+    /// In a derivation file, shapes don't refute beside an opaque function of a matrix, whose shape isn't known.
     fn fault(&self, mismatch: &Mismatch, sides: &[&Term], span: Span) -> Fault {
-        let is_stated = |size: &Term| {
-            !size.any(&mut |part| {
-                shape::as_unknown(part).is_some() || part.head().is_some_and(|name| self.invented.contains(name))
-            })
-        };
-        let is_known = |shape: &Option<Shape>| {
-            shape.as_ref().is_some_and(|shape| is_stated(&shape.rows) && is_stated(&shape.columns))
-        };
         let is_matrix = |term: &Term| Shapes::default().of(term).is_ok_and(|shape| shape.is_some());
         let is_unknown = &mut |part: &Term| matches!(&**part, Node::Call(call) if call.opaque && call.arguments.iter().any(is_matrix));
-        let shapes =
-            (!self.document || mismatch.shapes.iter().all(is_known)) && !sides.iter().any(|side| side.any(is_unknown));
+        let shapes = self.document || !sides.iter().any(|side| side.any(is_unknown));
         Fault { span, message: mismatch.message.clone(), shapes }
     }
 

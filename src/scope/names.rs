@@ -45,7 +45,9 @@ impl Resolver<'_> {
         let mut primes = name.primes;
         let transposes =
             self.scope.document && self.scope.usage.primes_transpose && !name.stem.letters.starts_with(['i', 'j', 'k']);
-        if primes > 0 && !transposes && self.scope.shape_of(&spelling).is_none() && self.identity(name).is_none() {
+        let is_matrix = || self.scope.shape_of(&spelling).is_some() || self.identity(name).is_some();
+        let is_otherwise = self.scope.document && self.scope.usage.marks_transposes;
+        if primes > 0 && !transposes && (is_otherwise || !is_matrix()) {
             spelling.superscript.push("′".repeat(std::mem::take(&mut primes)));
             if self.scope.document {
                 self.guessing("a prime may be a derivative, a transpose or part of a name");

@@ -18,7 +18,7 @@ struct Parts {
 }
 
 fn hole() -> Form {
-    Form::Word(HOLE.into())
+    Form::Letter('#')
 }
 
 impl Resolver<'_> {

@@ -123,7 +123,7 @@ impl<'s> Resolver<'s> {
     pub fn function(&mut self, function: Function, operand: Term) -> Term {
         let of_matrices =
             matches!(function, Function::Transpose | Function::Trace | Function::Determinant | Function::Norm);
-        match self.shape(&operand).filter(|shape| !of_matrices && !shape::is_open(shape)) {
+        match self.shape(&operand).filter(|_| !of_matrices && !self.scope.document) {
             Some(shape) => self.unknown(&format!("{function:?}").to_lowercase(), vec![operand], Some(shape)),
             None => operand.apply(function),
         }
@@ -136,7 +136,8 @@ impl<'s> Resolver<'s> {
             other => matches!(other, Node::Add(_) | Node::Neg(_) | Node::Mul(_)),
         };
         if exponent.any(&mut |part| !is_whole(part))
-            && let Some(shape) = self.shape(&base).filter(|shape| !shape::is_open(shape))
+            && let Some(shape) = self.shape(&base).filter(|shape| !shape::is_open(shape) || base.head().is_some())
+            && !shape::is_one(&shape.columns)
         {
             return self.unknown("(#)^(#)", vec![base, exponent], Some(shape));
         }

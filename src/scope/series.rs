@@ -220,7 +220,8 @@ impl Resolver<'_> {
                     self.scope.usage.habits.get(&name.role()).is_some_and(|habits| habits.declared || !habits.bare)
                 });
                 let count = count + usize::from(is_called && argument(row.factors.get(count)).is_some());
-                if count < reach && !matches!(last.form, Form::Bracket(..)) {
+                let is_beside = |next: &Factor| next.by == Times::Beside && as_series(next.tree).is_none();
+                if row.factors[..reach].get(count).is_some_and(is_beside) && !matches!(last.form, Form::Bracket(..)) {
                     self.guessing("it is unclear how far a product reaches");
                 }
                 count

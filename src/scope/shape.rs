@@ -14,8 +14,6 @@ pub struct Mismatch {
     /// The part at fault.
     pub term: Term,
     pub message: String,
-    /// The two shapes, with `None` for a number.
-    pub shapes: [Option<Shape>; 2],
 }
 
 /// `None` is a number.
@@ -165,7 +163,7 @@ impl Shapes {
     fn mismatch(&self, term: &Term, wording: &str, shapes: [Option<Shape>; 2]) -> Box<Mismatch> {
         let fill = |text: String, shape| text.replacen("{}", &self.describe(shape), 1);
         let message = shapes.iter().fold(format!("the shapes don't fit: {wording}"), fill);
-        Box::new(Mismatch { term: term.clone(), message, shapes: shapes.map(|shape| self.settled(&shape?)) })
+        Box::new(Mismatch { term: term.clone(), message })
     }
 
     /// The shape of both sides of a relation.

@@ -67,6 +67,8 @@ pub struct Usage {
     /// The subscripts of E and ⟨…⟩.
     pub measures: Vec<Tree>,
     pub primes_transpose: bool,
+    /// Transposes are written with a T.
+    pub marks_transposes: bool,
     /// There is an expectation, a variance or a covariance.
     pub has_moments: bool,
 }
@@ -298,6 +300,7 @@ impl Usage {
             }
             Some((_, Form::Mark('⊤') | Form::Word(_) | Form::Letter('T'))) if name.sub.is_none() => {
                 self.variables.insert(name.stem.clone());
+                self.marks_transposes = true;
             }
             _ => {}
         }
@@ -305,7 +308,7 @@ impl Usage {
             remember(&mut self.measures, measure);
         }
         self.has_moments |= Builtin::named(&name.stem.letters).is_some_and(Builtin::is_moment)
-            || name.stem.font == crate::term::Font::Blackboard;
+            || (name.is("V") && name.stem.font == crate::term::Font::Blackboard);
         if (alone && name.stem.accents.is_empty()) || (name.upright && name.stem.letters.len() == 1) {
             return;
         }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::syntax::{Big, Bracket, Comparison, Form, Separator, Times, Tree};
-use crate::term::{Accent, Operator, Sign, Spelling};
+use crate::term::{Accent, Font, Operator, Sign, Spelling};
 
 /// Letters with their decorations.
 #[derive(Clone)]
@@ -29,7 +29,8 @@ impl<'t> Written<'t> {
             Form::Letter(letter) => plain(letter.to_string(), false),
             Form::Word(word) => plain(word.clone(), true),
             Form::Styled(font, inner) => {
-                let mut name = Written::of(inner)?;
+                let word = || factors(inner).iter().map(|factor| letter(factor.tree)).collect::<Option<String>>();
+                let mut name = Written::of(inner).or_else(|| plain(word().filter(|_| *font != Font::Bold)?, true))?;
                 name.stem.font = *font;
                 Some(name)
             }

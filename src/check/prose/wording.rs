@@ -152,5 +152,5 @@ impl<'a> Checker<'a> {
 
 /// Whether the notation is understood, but the shapes don't fit, be they stated or inferred.
 fn is_misfit(fault: &Fault) -> bool {
-    fault.shapes || fault.message.starts_with("the shapes")
+    fault.shapes
 }

@@ -1,260 +1,51 @@
-//! Which names are matrices, and their sizes.
-//!
-//! A name is a matrix if it is transposed, or is added to, equated with or multiplied among matrices while nothing
-//! shows it to be a number. Each then gets unknown sizes, and the formulas unify them.
+//! The sizes of a document's matrices. Each gets unknown ones, and the formulas unify them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Equal;
+use super::evidence::{Class, Evidence};
 use crate::scope::shape::{Shapes, as_unknown, is_one};
 use crate::scope::{Scope, unhat};
-use crate::term::{Accent, Font, Function, Kind, Node, Operator, Range, Shape, Spelling, Symbol, Term};
+use crate::syntax::{Formula, Notation, show};
+use crate::term::{Accent, Font, Function, HOLE, Kind, Node, Operator, Range, Shape, Spelling, Symbol, Term};
 
-/// How many times the evidence is passed on.
-const ROUNDS: usize = 6;
-
-/// A shape, without its sizes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Class {
-    Number,
-    Column,
-    Row,
-    /// Or perhaps a vector.
-    Matrix,
+/// Authors use a letter again: t has n entries here and m there, and x is a vector in one chapter only.
+#[derive(Clone, Debug, Default)]
+pub struct Exceptions {
+    /// By the address of the formula.
+    kinds: FxHashMap<usize, Vec<Symbol>>,
+    /// What the current exception hides.
+    hidden: Vec<Symbol>,
 }
 
-impl Class {
-    fn of(shape: &Shape) -> Class {
-        match (is_one(&shape.rows), is_one(&shape.columns)) {
-            (true, true) => Class::Number,
-            (false, true) => Class::Column,
-            (true, false) => Class::Row,
-            (false, false) => Class::Matrix,
-        }
-    }
+fn address(formula: &Formula) -> usize {
+    std::ptr::from_ref(formula) as usize
+}
 
-    fn transposed(self) -> Class {
-        match self {
-            Class::Column => Class::Row,
-            Class::Row => Class::Column,
-            other => other,
-        }
-    }
+/// Puts `new` among `symbols`, and returns what was there.
+fn exchange(symbols: &mut FxHashMap<Spelling, Symbol>, new: &[Symbol]) -> Vec<Symbol> {
+    new.iter().filter_map(|symbol| symbols.insert(symbol.spelling().clone(), symbol.clone())).collect()
+}
 
-    fn times(self, right: Class) -> Class {
-        match (self, right) {
-            (Class::Number, other) | (other, Class::Number) => other,
-            (Class::Row, Class::Column) => Class::Number,
-            (Class::Row, _) => Class::Row,
-            (_, Class::Column) => Class::Column,
-            _ => Class::Matrix,
-        }
+impl Exceptions {
+    /// Gives `symbols` the kinds that they have in `formula`.
+    pub fn enter(&mut self, formula: &Formula, symbols: &mut FxHashMap<Spelling, Symbol>) {
+        exchange(symbols, &self.hidden);
+        self.hidden = exchange(symbols, self.kinds.get(&address(formula)).map_or(&[], Vec::as_slice));
     }
 }
 
-fn is_capital(symbol: &Symbol) -> bool {
-    symbol.spelling().letters.starts_with(char::is_uppercase) && symbol.spelling().letters.chars().count() == 1
-}
-
-fn is_about_matrices(term: &Term) -> bool {
-    term.any(&mut |part| match &**part {
-        Node::Apply(function, _) => {
-            matches!(function, Function::Transpose | Function::Trace | Function::Determinant | Function::Norm)
-        }
-        Node::Identity(_) | Node::Filled(..) | Node::Grid(_) => true,
-        _ => part.head().is_some_and(|symbol| symbol.kind().shape.is_some()),
-    })
-}
-
-#[derive(Default)]
-struct Evidence {
-    /// In the order in which they were found.
-    found: Vec<Symbol>,
-    classes: FxHashMap<Symbol, Class>,
-    numbers: FxHashSet<Symbol>,
-    changed: bool,
-    /// Transposed families are columns, as Xᵢ′β has it.
-    rows_of_data: bool,
-}
-
-impl Evidence {
-    /// Notes the names that stand where only a number can.
-    fn note_numbers(&mut self, term: &Term) {
-        let is_member = |term: &Term| matches!(&**term, Node::Defined(_) | Node::Number(_)) && *term != Term::number(0);
-        match &**term {
-            Node::Div(_, number)
-            | Node::Apply(Function::Exp | Function::Log | Function::Sqrt | Function::Gamma, number) => {
-                self.note_number(number);
-            }
-            Node::Pow(base, exponent) => {
-                self.note_number(exponent);
-                if !matches!(**exponent, Node::Neg(_)) && base.head().is_some_and(|name| !is_capital(name)) {
-                    self.note_number(base);
-                } else if matches!(**base, Node::Add(_)) && !matches!(**exponent, Node::Neg(_)) {
-                    self.note_number(base);
-                }
-            }
-            Node::Add(terms) if terms.iter().any(is_member) => self.note_number(term),
-            _ => {}
-        }
+/// Unifies by each side and then by each equation, and counts for each passage what doesn't fit.
+fn fit(passages: &[Vec<Equal>], shapes: &mut Shapes) -> Vec<usize> {
+    let mut sides = |equations: &Vec<Equal>| {
+        equations.iter().flatten().filter(|side| !shapes.attempt(|shapes| shapes.of(side).is_ok())).count()
+    };
+    let mut misfits: Vec<usize> = passages.iter().map(&mut sides).collect();
+    for (equations, misfits) in passages.iter().zip(&mut misfits) {
+        let pairs = equations.iter().flat_map(|sides| sides.windows(2));
+        *misfits += pairs.filter(|pair| !shapes.attempt(|shapes| shapes.of_sides(&pair[0], &pair[1]).is_ok())).count();
     }
-
-    fn note_number(&mut self, term: &Term) {
-        match &**term {
-            Node::Name(symbol, _) | Node::Call(crate::term::Call { function: symbol, .. }) => {
-                self.numbers.insert(symbol.clone());
-            }
-            Node::Mul(_) if is_about_matrices(term) => {}
-            Node::Add(_) | Node::Neg(_) | Node::Mul(_) | Node::Div(..) | Node::Pow(..) | Node::Big(..) => {
-                term.each_child(&mut |child| self.note_number(child));
-            }
-            _ => {}
-        }
-    }
-
-    fn class(&self, term: &Term) -> Class {
-        match &**term {
-            Node::Name(symbol, _) | Node::Call(crate::term::Call { function: symbol, .. }) => {
-                let stated = symbol.kind().shape.as_ref().map(Class::of);
-                stated.or_else(|| self.classes.get(symbol).copied()).unwrap_or(Class::Number)
-            }
-            Node::Add(terms) => self.common(terms),
-            Node::Mul(factors) => factors.iter().fold(Class::Number, |class, factor| class.times(self.class(factor))),
-            Node::Neg(inner) | Node::Expectation(inner) | Node::Div(inner, _) | Node::Pow(inner, _) => {
-                self.class(inner)
-            }
-            Node::Big(_, _, inner) | Node::At { body: inner, .. } => self.class(inner),
-            Node::Defined(defined) => self.class(&defined.body),
-            Node::Apply(Function::Transpose, inner) => self.class(inner).transposed(),
-            Node::Derivative(body, by) => self.class(by).times(self.class(body)),
-            Node::Covariance(x, _) if self.class(x) != Class::Number => Class::Matrix,
-            Node::Identity(_) => Class::Matrix,
-            Node::Filled(_, shape) => Class::of(shape),
-            Node::Grid(rows) if rows.iter().all(|row| row.len() == 1 && self.class(&row[0]) != Class::Matrix) => {
-                Class::Column
-            }
-            Node::Grid(_) => Class::Matrix,
-            _ => Class::Number,
-        }
-    }
-
-    /// The most telling class among terms that are added or equated.
-    fn common(&self, terms: &[Term]) -> Class {
-        let classes = terms.iter().map(|term| self.class(term)).filter(|class| *class != Class::Number);
-        classes.reduce(|known, class| if known == Class::Matrix { class } else { known }).unwrap_or(Class::Number)
-    }
-
-    fn mark(&mut self, symbol: &Symbol, class: Class) {
-        if symbol.kind().shape.is_some() {
-            return;
-        }
-        match self.classes.get(symbol) {
-            None => self.found.push(symbol.clone()),
-            Some(Class::Matrix) if class == Class::Column => {}
-            Some(_) => return,
-        }
-        self.classes.insert(symbol.clone(), class);
-        self.changed = true;
-    }
-
-    fn usual_class(&self, symbol: &Symbol) -> Class {
-        let is_member = self.rows_of_data && symbol.spelling().holes() > 0;
-        if is_capital(symbol) && !is_member { Class::Matrix } else { Class::Column }
-    }
-
-    fn may_be_matrix(&self, symbol: &Symbol) -> bool {
-        !self.numbers.contains(symbol) && !symbol.kind().integer && symbol.spelling().holes() < 2
-    }
-
-    /// Passes on that `term` is no number, and of this `class` if that is known.
-    fn expect(&mut self, term: &Term, class: Option<Class>) {
-        match &**term {
-            Node::Name(symbol, _) | Node::Call(crate::term::Call { function: symbol, .. })
-                if self.may_be_matrix(symbol) =>
-            {
-                match class {
-                    Some(Class::Matrix)
-                        if symbol.spelling().letters.chars().count() > 1
-                            && term.head().is_some()
-                            && !matches!(**term, Node::Call(_)) => {}
-                    Some(Class::Matrix)
-                        if self.usual_class(symbol) == Class::Column && matches!(**term, Node::Name(..)) => {}
-                    _ => self.mark(symbol, class.unwrap_or_else(|| self.usual_class(symbol))),
-                }
-            }
-            Node::Add(terms) => terms.iter().for_each(|term| self.expect(term, class)),
-            Node::Neg(inner) | Node::Expectation(inner) | Node::Div(inner, _) | Node::Big(_, _, inner) => {
-                self.expect(inner, class)
-            }
-            Node::Pow(base, _) if base.head().is_none_or(is_capital) => self.expect(base, Some(Class::Matrix)),
-            Node::Defined(defined) => self.expect(&defined.body, class),
-            Node::Mul(factors)
-                if !is_about_matrices(term) && factors.iter().all(|factor| self.class(factor) == Class::Number) =>
-            {
-                let is_candidate =
-                    |factor: &&Term| factor.any(&mut |part| part.head().is_some_and(|name| self.may_be_matrix(name)));
-                if let Some(last) = factors.iter().rfind(is_candidate).cloned() {
-                    self.expect(&last, class.filter(|class| *class == Class::Column));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Factors after a matrix are matrices until the product is a number, and so are capitals just before one.
-    fn note_product(&mut self, factors: &[Term]) {
-        let mut running = Class::Number;
-        for (at, factor) in factors.iter().enumerate() {
-            if self.class(factor) == Class::Number && !is_about_matrices(factor) {
-                let next = factors.get(at + 1).map(|next| self.class(next));
-                let has_capital = factor.any(&mut |part| part.head().is_some_and(is_capital));
-                let is_plain = !matches!(**factor, Node::Div(..) | Node::Call(_));
-                match (running, next) {
-                    (Class::Row | Class::Matrix, _) if is_plain => self.expect(factor, None),
-                    (_, Some(Class::Column | Class::Matrix)) if has_capital && is_plain => {
-                        self.expect(factor, Some(Class::Matrix))
-                    }
-                    (Class::Number, Some(Class::Row))
-                        if at + 2 == factors.len() && factor.head().is_some() && is_plain =>
-                    {
-                        self.expect(factor, Some(Class::Column));
-                    }
-                    _ => {}
-                }
-            }
-            running = running.times(self.class(factor));
-        }
-    }
-
-    fn note_sum(&mut self, terms: &[Term]) {
-        let class = self.common(terms);
-        let is_number = |term: &Term| self.class(term) == Class::Number && is_about_matrices(term);
-        if class != Class::Number && !(class == Class::Matrix && terms.iter().any(is_number)) {
-            terms.iter().for_each(|term| self.expect(term, Some(class)));
-        }
-    }
-
-    fn note(&mut self, term: &Term) {
-        match &**term {
-            Node::Apply(Function::Transpose, inner) => match inner.head() {
-                Some(symbol) if !self.classes.contains_key(symbol) => self.mark(symbol, self.usual_class(symbol)),
-                _ if self.class(inner) == Class::Number => self.expect(inner, None),
-                _ => {}
-            },
-            Node::Apply(Function::Norm, inner) if self.class(inner) == Class::Number => self.expect(inner, None),
-            Node::Apply(Function::Trace | Function::Determinant, inner) => self.expect(inner, Some(Class::Matrix)),
-            Node::Add(terms) => self.note_sum(terms),
-            Node::Mul(factors) => self.note_product(factors),
-            Node::Call(call) if call.function.spelling().letters == "diag" => self.mark(&call.function, Class::Matrix),
-            Node::Name(symbol, _)
-                if symbol.spelling().accents.last() == Some(&Accent::Hat) && self.may_be_matrix(symbol) =>
-            {
-                let plain = unhat(term).head().and_then(|plain| self.classes.get(plain)).copied();
-                plain.into_iter().for_each(|class| self.mark(symbol, class));
-            }
-            _ => {}
-        }
-    }
+    misfits
 }
 
 impl Scope {
@@ -275,11 +66,9 @@ impl Scope {
         let is_marked = |stem: &Spelling| {
             stem.accents.contains(&Accent::Arrow) || (stem.font == Font::Bold && stem.letters.chars().count() == 1)
         };
-        let marked = self
-            .usage
-            .habits
-            .iter()
-            .filter(|((stem, sub), habits)| !sub && habits.bare && is_marked(stem) && stem.letters != "I");
+        let marked = self.usage.habits.iter().filter(|((stem, sub), habits)| {
+            !sub && habits.bare && is_marked(stem) && !["I", "E"].contains(&stem.letters.as_str())
+        });
         let mut marked: Vec<Spelling> = marked.map(|((stem, _), _)| stem.clone()).collect();
         marked.sort();
         for stem in marked {
@@ -290,54 +79,77 @@ impl Scope {
     }
 
     pub(super) fn find_matrices(&mut self, equations: &[Equal], shapes: &mut Shapes) {
-        let mut evidence = Evidence { rows_of_data: self.usage.primes_transpose, ..Evidence::default() };
-        equations.iter().flatten().for_each(|side| side.each(&mut |part| evidence.note_numbers(part)));
-        for _ in 0..ROUNDS {
-            for sides in equations {
-                sides.iter().for_each(|side| side.each(&mut |part| evidence.note(part)));
-                evidence.note_sum(sides);
-            }
-            if !std::mem::take(&mut evidence.changed) {
-                break;
-            }
-        }
-        for symbol in &evidence.found {
-            let class = evidence.classes.get(symbol).copied().unwrap_or(Class::Matrix);
+        for (symbol, class) in Evidence::gather(equations, self.usage.primes_transpose).matrices() {
             self.give_shape(symbol.spelling(), class, shapes);
         }
     }
 
-    /// Unifies sizes by each side, then by each equation, then by likeness. What doesn't fit is passed over.
-    pub(super) fn size_matrices(&mut self, equations: &[Equal], mut shapes: Shapes) {
-        for side in equations.iter().flatten() {
-            shapes.attempt(|shapes| shapes.of(side).is_ok());
-        }
-        for pair in equations.iter().flat_map(|sides| sides.windows(2)) {
-            shapes.attempt(|shapes| shapes.of_sides(&pair[0], &pair[1]).is_ok());
-        }
-        for side in equations.iter().flatten() {
+    /// Settles every size, and counts for each passage what doesn't fit.
+    pub(super) fn size_matrices(&mut self, passages: &[Vec<Equal>], mut shapes: Shapes) -> Vec<usize> {
+        let misfits = fit(passages, &mut shapes);
+        for side in passages.iter().flatten().flatten() {
             side.each(&mut |part| self.unify_likenesses(part, &mut shapes));
         }
-        let mut matrices: Vec<Symbol> =
-            self.symbols.values().filter(|symbol| symbol.kind().shape.is_some()).cloned().collect();
-        matrices.sort_by(|a, b| a.spelling().cmp(b.spelling()));
-        for matrix in matrices {
-            let Some(shape) = &matrix.kind().shape else { continue };
-            for (size, word) in [(&shape.rows, "rows"), (&shape.columns, "columns")] {
-                if as_unknown(&shapes.size(size)).is_some() {
-                    let of = crate::syntax::show(
-                        &Term::name(&Symbol::new(without_holes(matrix.spelling()), Kind::default())),
-                        crate::syntax::Notation::Unicode,
-                    );
-                    let name = Symbol::new(
-                        Spelling { subscript: vec![of], ..Spelling::plain(word) },
-                        Kind { integer: true, ..Kind::default() },
-                    );
-                    shapes.unify(size, &Term::name(&name));
-                    self.invented.insert(name);
+        let matrices = self.symbols.values().filter(|symbol| symbol.kind().shape.is_some());
+        let mut matrices: Vec<Spelling> = matrices.map(|symbol| symbol.spelling().clone()).collect();
+        matrices.sort();
+        matrices.iter().for_each(|matrix| self.settle(matrix, &mut shapes));
+        misfits
+    }
+
+    /// Gives a name to each size of `matrix` that is still unknown.
+    fn settle(&mut self, matrix: &Spelling, shapes: &mut Shapes) {
+        let Some(shape) = self.shape_of(matrix).cloned() else { return };
+        for (size, word) in [(&shape.rows, "rows"), (&shape.columns, "columns")] {
+            if as_unknown(&shapes.size(size)).is_some() {
+                let of = show(&Term::name(&Symbol::new(without_holes(matrix), Kind::default())), Notation::Unicode);
+                let spelling = Spelling { subscript: vec![of], ..Spelling::plain(word) };
+                shapes.unify(size, &Term::name(&Symbol::new(spelling, Kind { integer: true, ..Kind::default() })));
+            }
+        }
+        self.set_kind(matrix, |kind| kind.shape = shapes.settled(&shape));
+    }
+
+    /// Infers again for one passage that doesn't fit. Names that it shows to be numbers are numbers in it, if all
+    /// then fits. Otherwise the sizes that aren't stated are found afresh, if more then fits.
+    pub(super) fn make_exception(&mut self, passage: &[&Formula], plain: &[Equal], shaped: &[Equal], misfits: usize) {
+        let (mut usual, mut transposed) = (Vec::new(), Vec::new());
+        for side in shaped.iter().flatten() {
+            side.each(&mut |part| match &**part {
+                Node::Apply(Function::Transpose, inner) => transposed.extend(inner.head()),
+                _ => usual.extend(
+                    part.head()
+                        .and_then(|name| self.symbols.get(name.spelling()))
+                        .filter(|name| name.kind().shape.is_some() && !usual.contains(*name))
+                        .cloned(),
+                ),
+            });
+        }
+        let evidence = Evidence::gather(plain, self.usage.primes_transpose);
+        let is_number = |name: &Symbol| evidence.is_number(name) && !transposed.contains(&name);
+        for (with_numbers, tolerated) in [(true, 0), (false, misfits - 1)] {
+            let mut shapes = Shapes::default();
+            for name in &usual {
+                let is_number = with_numbers && is_number(name);
+                let Some(shape) =
+                    name.kind().shape.as_ref().filter(|_| is_number || !self.is_declared(name.spelling()))
+                else {
+                    continue;
+                };
+                self.set_kind(name.spelling(), |kind| kind.shape = None);
+                if !is_number {
+                    self.give_shape(name.spelling(), Class::of(shape), &mut shapes);
+                    shapes
+                        .plural
+                        .extend(self.shape_of(name.spelling()).and_then(|new| as_unknown(&new.columns)).cloned());
                 }
             }
-            self.set_kind(matrix.spelling(), |kind| kind.shape = shapes.settled(shape));
+            let fits = fit(&[self.equations(passage)], &mut shapes).iter().sum::<usize>() <= tolerated;
+            usual.iter().for_each(|name| self.settle(name.spelling(), &mut shapes));
+            let own = exchange(&mut self.symbols, &usual);
+            if fits {
+                return self.exceptions.kinds.extend(passage.iter().map(|formula| (address(formula), own.clone())));
+            }
         }
     }
 
@@ -372,6 +184,6 @@ impl Scope {
 }
 
 fn without_holes(spelling: &Spelling) -> Spelling {
-    let filled = |parts: &[String]| parts.iter().map(|part| part.replace(crate::term::HOLE, "i")).collect();
+    let filled = |parts: &[String]| parts.iter().map(|part| part.replace(HOLE, "i")).collect();
     Spelling { subscript: filled(&spelling.subscript), superscript: filled(&spelling.superscript), ..spelling.clone() }
 }

@@ -1,9 +1,11 @@
 //! The kinds of a document's names, from how all its formulas use them.
 
+mod evidence;
 mod matrices;
 mod random;
 mod stated;
 
+pub use matrices::Exceptions;
 pub use stated::stated_shapes;
 
 use super::Scope;
@@ -22,15 +24,24 @@ impl Scope {
         if !self.matrices && !self.usage.has_moments {
             return;
         }
+        let with_chains: Vec<&Formula> =
+            formulas.iter().copied().filter(|formula| !formula.chains.is_empty()).collect();
+        let passages: Vec<&[&Formula]> = with_chains.chunk_by(|_, next| next.chains[0].first.is_none()).collect();
+        let drafts = |scope: &Scope| passages.iter().map(|passage| scope.equations(passage)).collect::<Vec<_>>();
         let mut shapes = self.seed_matrices();
-        let mut equations = self.equations(&chains);
-        if self.matrices {
-            self.find_matrices(&equations, &mut shapes);
-            equations = self.equations(&chains);
-            self.size_matrices(&equations, shapes);
-        }
+        let plain = drafts(self);
         if self.usage.has_moments {
-            self.find_random(&chains, &equations);
+            self.find_random(&chains, &plain.concat());
+        }
+        if self.matrices {
+            self.find_matrices(&plain.concat(), &mut shapes);
+            let shaped = drafts(self);
+            let misfits = self.size_matrices(&shaped, shapes);
+            for (((passage, plain), shaped), misfits) in passages.iter().zip(&plain).zip(&shaped).zip(misfits) {
+                if misfits > 0 {
+                    self.make_exception(passage, plain, shaped, misfits);
+                }
+            }
         }
     }
 
@@ -39,7 +50,8 @@ impl Scope {
         Resolver::new(self).term(&self.words.respell(side)).ok()
     }
 
-    fn equations(&self, chains: &[&Chain]) -> Vec<Equal> {
+    /// The equations of a formula and of those that continue it.
+    fn equations(&self, passage: &[&Formula]) -> Vec<Equal> {
         let mut equations: Vec<Equal> = vec![Vec::new()];
         let mut add = |side: &Side, continues: bool| {
             let term = side.as_ref().ok().and_then(|side| self.draft(side));
@@ -48,7 +60,7 @@ impl Scope {
                 None => equations.push(term.into_iter().collect()),
             }
         };
-        for chain in chains.iter().filter(|chain| {
+        for chain in passage.iter().flat_map(|formula| &formula.chains).filter(|chain| {
             !chain.links.is_empty() || chain.first.iter().flatten().any(|side| Written::of(side).is_none())
         }) {
             chain.first.iter().for_each(|first| add(first, false));

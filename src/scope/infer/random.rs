@@ -27,7 +27,8 @@ fn subject(term: &Term) -> Option<&Symbol> {
     match &**term {
         Node::Defined(defined) => subject(defined.mean_of.as_ref()?),
         Node::Entry(vector, ..) => subject(vector),
-        _ => term.head().filter(|symbol| symbol.serial() == 0),
+        Node::Name(symbol, _) => Some(symbol).filter(|symbol| symbol.serial() == 0),
+        _ => None,
     }
 }
 
@@ -45,6 +46,12 @@ fn is_random(symbol: &Symbol, random: &Random) -> bool {
 /// Letters that are seldom constants.
 fn is_data(symbol: &Symbol) -> bool {
     ["X", "Y", "Z", "U", "W", "x", "y", "z", "u", "ε", "ϵ"].contains(&symbol.spelling().letters.as_str())
+}
+
+/// A Greek letter without a hat stays a constant, even when an equation is solved for it.
+fn is_parameter(symbol: &Symbol) -> bool {
+    let spelling = symbol.spelling();
+    !spelling.letters.is_ascii() && spelling.accents.is_empty() && !is_data(symbol)
 }
 
 /// Whether `term` varies at random. Its moments don't.
@@ -110,6 +117,11 @@ impl Scope {
                 });
             }
         }
+        for operand in &moments {
+            if let (Node::Call(call), false) = (&***operand, varies(operand, &random)) {
+                mark(&call.function, &mut random);
+            }
+        }
         spread(equations, &mut random);
         for symbol in names.into_iter().filter(|symbol| is_random(symbol, &random)) {
             self.set_kind(symbol.spelling(), |kind| kind.random = true);
@@ -122,6 +134,7 @@ fn spread(equations: &[Equal], random: &mut Random) {
         if let [name, value, ..] = &sides[..]
             && let Node::Name(symbol, _) = &**name
             && !symbol.kind().integer
+            && !is_parameter(symbol)
             && !is_random(symbol, random)
             && varies(value, random)
         {
