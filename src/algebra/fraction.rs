@@ -79,8 +79,9 @@ impl Algebra {
     }
 
     pub fn quotient(&mut self, dividend: &Poly, divisor: &Poly) -> Outcome<Option<Poly>> {
-        self.spend(1 + dividend.len() * dividend.len() / 16)?;
-        Ok(dividend.divided_by(divisor))
+        let mut work = 1;
+        let quotient = dividend.divided_by(divisor, &mut work);
+        self.spend(work).map(|()| quotient)
     }
 
     /// A polynomial as the argument of a function, so that equal fractions are one atom.
@@ -144,7 +145,8 @@ impl Algebra {
         let atoms = poly.distinct_atoms();
         let mut divisors = Vec::new();
         if let ([x], Some(constant)) = (&atoms[..], as_integer(&poly.constant_term())) {
-            let is_plain = !self.atoms.info(*x).reduces && *self.atoms.head(*x) != Head::Exp && poly.linear_in(*x).is_none();
+            let is_plain =
+                !self.atoms.info(*x).reduces && *self.atoms.head(*x) != Head::Exp && poly.linear_in(*x).is_none();
             let roots = (-LARGEST_ROOT..=LARGEST_ROOT).filter(|&root| is_plain && root != 0 && constant % root == 0);
             divisors.extend(roots.map(|root| Poly::atom(*x).offset(-root)));
         } else if (4..=MOST_TERMS_TO_SPLIT).contains(&poly.len()) {

@@ -28,7 +28,13 @@ impl Algebra {
     pub fn sign_by_squares(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
         let mut signs = Signs::ANY;
         if !poly.atoms().any(|atom| *self.atoms.head(atom) == Head::Turn) {
-            for method in [Self::complete_square, Self::symmetrise, Self::compare_squares, Self::sign_through_logs, Self::collect_terms] {
+            for method in [
+                Self::complete_square,
+                Self::symmetrise,
+                Self::compare_squares,
+                Self::sign_through_logs,
+                Self::collect_terms,
+            ] {
                 self.narrow(&mut signs, |algebra| method(algebra, poly, depth))?;
             }
         }
@@ -67,7 +73,11 @@ impl Algebra {
                 self.narrow(&mut signs, |algebra| {
                     let multiple = algebra.mul(&a, &algebra.atoms.argument(x))?;
                     let one_way = algebra.sign_within(&b.plus(&multiple), depth)?;
-                    Ok(if one_way == Signs::ANY { one_way } else { one_way.or(algebra.sign_within(&b.minus(&multiple), depth)?) })
+                    Ok(if one_way == Signs::ANY {
+                        one_way
+                    } else {
+                        one_way.or(algebra.sign_within(&b.minus(&multiple), depth)?)
+                    })
                 })?;
             }
         }
@@ -78,21 +88,26 @@ impl Algebra {
     pub fn by_contradiction(&mut self, poly: &Poly, wanted: Signs) -> Outcome<bool> {
         let (reach, used) = (self.atoms.reach(poly), self.used);
         let (known, products) = (self.knowledge.known.clone(), self.knowledge.products.clone());
-        let is_related = |known: &Known| known.reach.indices == 0 && known.reach.names & reach.names != 0 && known.signs != Signs::NOT_ZERO;
+        let is_related = |known: &Known| {
+            known.reach.indices == 0 && known.reach.names & reach.names != 0 && known.signs != Signs::NOT_ZERO
+        };
         let mut is_refuted = false;
         for target in known.iter().filter(|known| reach.indices == 0 && is_related(known)).take(MOST_TARGETS) {
             self.knowledge.known.retain(|other| other.poly != target.poly);
             self.knowledge.found.clear();
             self.used = used | target.source.reasons();
             let is_consistent = !self.full_sign(&target.poly).is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
-            let outcome = self.assert(poly, wanted.complement(), Source::Facts(0)).and_then(|()| self.full_sign(&target.poly));
+            let outcome =
+                self.assert(poly, wanted.complement(), Source::Facts(0)).and_then(|()| self.full_sign(&target.poly));
             is_refuted = outcome.is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
             (self.knowledge.known, self.knowledge.products) = (known.clone(), products.clone());
             self.knowledge.found.clear();
             if !is_consistent {
- return Err(Unproved::Contradiction(Vec::new()));
-}
- if is_refuted { break; }
+                return Err(Unproved::Contradiction(Vec::new()));
+            }
+            if is_refuted {
+                break;
+            }
             self.used = used;
         }
         Ok(is_refuted)
@@ -184,11 +199,17 @@ impl Algebra {
             Head::Log if let Some(direction) = self.direction(self.atoms.inner(atom))? => {
                 let u = u.scale(&direction);
                 let is_positive = self.is(&u, Signs::POSITIVE)?;
-                if is_positive { vec![u.offset(-1).minus(&own), own.offset(-1).plus(&self.power(&u, -1)?)] } else { Vec::new() }
+                if is_positive {
+                    vec![u.offset(-1).minus(&own), own.offset(-1).plus(&self.power(&u, -1)?)]
+                } else {
+                    Vec::new()
+                }
             }
             _ => {
                 // A sum of terms ≥ 0 is at least any one of them.
-                let has_terms = self.is_finite_sum(atom) && self.atoms.reach(target).indices == 0 && self.is(&u, Signs::AT_LEAST_ZERO)?;
+                let has_terms = self.is_finite_sum(atom)
+                    && self.atoms.reach(target).indices == 0
+                    && self.is(&u, Signs::AT_LEAST_ZERO)?;
                 let terms = if has_terms { self.instances(&[&u], target)?.concat() } else { Vec::new() };
                 terms.iter().map(|term| own.minus(term)).chain(self.variance_bound(atom)?).collect()
             }
@@ -201,7 +222,9 @@ impl Algebra {
         let is_linear = self.is_finite_sum(atom) || *self.atoms.head(atom) == Head::Expectation;
         let summand = self.atoms.argument(atom).as_term().cloned().filter(|_| is_linear && !self.equations.is_empty());
         let Some((summand, _)) = summand.filter(|term| term.1.is_one()) else { return Ok(None) };
-        let u = summand.filter(|atom, _| *self.atoms.head(atom) != Head::Turn).map_exponents(|exponent| exponent / (2 * ONE) * ONE);
+        let u = summand
+            .filter(|atom, _| *self.atoms.head(atom) != Head::Turn)
+            .map_exponents(|exponent| exponent / (2 * ONE) * ONE);
         let (weighted, weight) = (Poly::monomial(summand.over(&u)), Poly::monomial(summand.over(&u).over(&u)));
         if u.is_one() || !self.is(&weight, Signs::AT_LEAST_ZERO)? {
             return Ok(None);

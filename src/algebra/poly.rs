@@ -21,6 +21,9 @@ pub const ONE: Exponent = 3_603_600;
 /// Beyond this an exponent is over the bound on work.
 pub const LARGEST_EXPONENT: Exponent = 100_000 * ONE;
 
+/// The most operations of one long division.
+const LONGEST_DIVISION: usize = 200_000;
+
 pub fn as_exponent(value: &Rational) -> Option<Exponent> {
     let parts = value * Rational::from(ONE);
     let parts = i64::try_from(parts.numerator()).ok().filter(|_| parts.is_int())?;
@@ -319,15 +322,16 @@ impl Poly {
         Some((slope, self.coefficient(atom, 0)))
     }
 
-    /// The exact quotient. Neither polynomial has a negative exponent.
-    pub fn divided_by(&self, divisor: &Poly) -> Option<Poly> {
+    /// The exact quotient. Neither polynomial has a negative exponent. It adds its operations to `work`.
+    pub fn divided_by(&self, divisor: &Poly, work: &mut usize) -> Option<Poly> {
         let lead = divisor.0.first()?;
         if !divisor.0.last()?.0.divides(&self.0.last()?.0) {
             return None;
         }
         let (mut rest, mut quotient) = (self.clone(), Vec::new());
         while let Some((monomial, coefficient)) = rest.0.first() {
-            if !lead.0.divides(monomial) || quotient.len() > 4 * self.len() + 64 {
+            *work += rest.len() + divisor.len();
+            if !lead.0.divides(monomial) || quotient.len() > 4 * self.len() + 64 || *work > LONGEST_DIVISION {
                 return None;
             }
             let term = (monomial.over(&lead.0), coefficient / &lead.1);

@@ -205,7 +205,10 @@ impl Algebra {
         if sign != Sign::Equal && self.atoms.size(difference).is_some() {
             return Err(Unproved::Unsupported("an inequality between matrices"));
         }
-        if sign != Sign::Equal && (self.deepest_sign(difference, written, wanted)?.within(wanted) || self.by_contradiction(difference, wanted)?) {
+        if sign != Sign::Equal
+            && (self.deepest_sign(difference, written, wanted)?.within(wanted)
+                || self.by_contradiction(difference, wanted)?)
+        {
             return Ok(true);
         }
         let is_squeezed =

@@ -67,8 +67,8 @@ impl Signs {
     }
 
     pub fn complement(self) -> Signs {
- Signs(self.0 ^ Signs::ANY.0)
- }
+        Signs(self.0 ^ Signs::ANY.0)
+    }
 
     pub fn negated(self) -> Signs {
         Signs(self.0 >> 2 | self.0 & 2 | (self.0 & 1) << 2)
@@ -266,7 +266,7 @@ impl Algebra {
     fn raised(&self, signs: Signs, atom: Id, exponent: Exponent) -> Signs {
         match self.atoms.head(atom) {
             // It need not be real on its own.
-            Head::Turn => Signs::NOT_ZERO,
+            Head::Turn if !self.atoms.info(self.atoms.inner(atom)).integer => Signs::NOT_ZERO,
             _ if exponent % (2 * ONE) == 0 => signs.squared(),
             _ => signs,
         }

@@ -12,6 +12,9 @@ use crate::term::{Function, Rational};
 /// The largest k for which sin kx is multiplied out.
 const LARGEST_MULTIPLE: i64 = 32;
 
+/// (x + k)! is unrolled only to the nearest multiple of this below k.
+const MOST_STEPS: i64 = 8;
+
 pub fn half() -> Rational {
     Rational::ONE / Rational::from(2)
 }
@@ -20,10 +23,11 @@ pub fn half() -> Rational {
 type Angle = (Poly, Poly);
 
 impl Algebra {
-    /// (x + k)! = x!·(x + 1)⋯(x + k), where x has a constant term in [0, 1). Γ(x) is (x − 1)!.
+    /// (x + k)! = x!·(x + 1)⋯(x + k). Γ(x) is (x − 1)!.
     pub fn factorial(&mut self, argument: &Poly) -> Outcome<Product> {
         let argument = self.cancel(argument)?;
         let steps = as_integer(&argument.constant_term().floor().into()).ok_or(Unproved::Work)?;
+        let steps = if argument.as_constant().is_some() { steps } else { steps % MOST_STEPS };
         let start = argument.offset(-steps);
         let mut product = match start.as_constant() {
             Some(zero) if zero.is_zero() => (Monomial::default(), Rational::ONE),

@@ -54,8 +54,8 @@ impl Algebra {
             Self::by_cases,
             Self::by_cancelling,
             Self::by_squaring,
-Self::by_logarithms,
-Self::by_writing_out,
+            Self::by_logarithms,
+            Self::by_writing_out,
             Self::by_entries,
             Self::by_induction,
         ];

@@ -47,4 +47,5 @@ macro_rules! tables {
     )*};
 }
 
-tables!(notation, sums, functions, derivatives, equations, moments, matrices);
+tables!(notation, sums, ranges, functions, powers, poles, derivatives, calculus, equations, order);
+tables!(moments, independence, matrices, inverses);
