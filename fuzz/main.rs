@@ -67,7 +67,14 @@ fn collect(path: &Path, samples: &mut Vec<(Format, String)>) {
 }
 
 /// Runs for `time`, and gives the number of places that panicked.
-fn fuzz(target: Target, samples: &[(Format, String)], seed: u64, time: Duration, current: &Path, alive: &dyn Fn()) -> usize {
+fn fuzz(
+    target: Target,
+    samples: &[(Format, String)],
+    seed: u64,
+    time: Duration,
+    current: &Path,
+    alive: &dyn Fn(),
+) -> usize {
     let mut random = fastrand::Rng::with_seed(seed);
     let (start, mut places, mut count, mut slowest) = (Instant::now(), BTreeSet::new(), 0_u64, Duration::ZERO);
     while start.elapsed() < time {

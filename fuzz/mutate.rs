@@ -16,18 +16,21 @@ const PIECES: &str = r#"( ) [ ] { } | ‖ || \left( \right) \left. \right. \righ
     % # ``` ```{math} <!-- --> sumwise: ignore let assume integer random independent function matrix vector by and for
     expand <script> \text{<script>} \ " é 𝐱 ½ 中"#;
 
-const FORMATS: [Format; 5] = [Format::Derivation, Format::Latex, Format::Markdown, Format::ReStructuredText, Format::Plain];
+const FORMATS: [Format; 5] =
+    [Format::Derivation, Format::Latex, Format::Markdown, Format::ReStructuredText, Format::Plain];
 
 /// A piece of a sample with a few changes, mostly in the sample's own format.
 pub fn input(samples: &[(Format, String)], random: &mut Rng) -> (Format, String) {
     let window = |random: &mut Rng, length: usize| {
         let (format, text) = &samples[random.usize(..samples.len())];
         let is_whole = *format == Format::Notebook && length == WINDOW;
-        let start = if is_whole { 0 } else { text.floor_char_boundary(random.usize(..=text.len().saturating_sub(length))) };
+        let start =
+            if is_whole { 0 } else { text.floor_char_boundary(random.usize(..=text.len().saturating_sub(length))) };
         (*format, text[start..].chars().take(if is_whole { usize::MAX } else { length }).collect::<Vec<_>>())
     };
     let (format, mut text) = window(random, WINDOW);
-    let pieces: Vec<&str> = PIECES.split_whitespace().chain([" ", "\n", "\n\n", "\r\n", "\t", "\0", "\u{feff}"]).collect();
+    let pieces: Vec<&str> =
+        PIECES.split_whitespace().chain([" ", "\n", "\n\n", "\r\n", "\t", "\0", "\u{feff}"]).collect();
     for _ in 0..1 << random.u8(..5) {
         let start = random.usize(..=text.len());
         let end = text.len().min(start + random.usize(..1 << random.clone().u8(..6)));
@@ -45,7 +48,9 @@ pub fn input(samples: &[(Format, String)], random: &mut Rng) -> (Format, String)
 /// Removes ever shorter runs of characters while `fails` still holds.
 pub fn shrink(text: String, fails: impl Fn(&str) -> bool) -> String {
     let mut text: Vec<char> = text.chars().collect();
-    for length in std::iter::successors(Some(text.len() / 2), |length| Some(length / 2)).take_while(|&length| length > 0) {
+    for length in
+        std::iter::successors(Some(text.len() / 2), |length| Some(length / 2)).take_while(|&length| length > 0)
+    {
         let mut start = 0;
         while start + length <= text.len() {
             match fails(&text[..start].iter().chain(&text[start + length..]).collect::<String>()) {

@@ -51,6 +51,9 @@ impl Algebra {
         if let Some((factor, other)) = a.as_constant().zip(Some(b)).or(b.as_constant().zip(Some(a))) {
             return Ok(other.scale(factor));
         }
+        if let (Some(x), Some(y), None) = (a.as_term(), b.as_term(), self.atoms.size(a)) {
+            return self.expand((x.0.times(&y.0), &x.1 * &y.1));
+        }
         if self.atoms.size(a).is_some() && self.atoms.size(b).is_some() {
             return self.matrix_product(a, b);
         }
@@ -70,9 +73,7 @@ impl Algebra {
 
     /// Multiplies a factorisation out.
     pub fn expand(&mut self, product: Product) -> Outcome<Poly> {
-        let mut terms = Vec::with_capacity(1);
-        self.push_reduced(&mut terms, product)?;
-        Ok(Poly::collect(terms))
+        Ok(self.reduce(&product)?.unwrap_or_else(|| Poly::term(product.0, product.1)))
     }
 
     pub fn atom_power(&mut self, atom: Id, exponent: Exponent) -> Outcome<Poly> {
@@ -86,6 +87,9 @@ impl Algebra {
             return self.mul(&left, poly);
         }
         self.spend(poly.len())?;
+        if let Some((monomial, coefficient)) = poly.as_term() {
+            return self.expand((monomial.times(&product.0), coefficient * product.1));
+        }
         let mut terms = Vec::with_capacity(poly.len());
         for (monomial, coefficient) in poly.terms() {
             self.push_reduced(&mut terms, (monomial.times(&product.0), coefficient * &product.1))?;
@@ -93,7 +97,16 @@ impl Algebra {
         Ok(Poly::collect(terms))
     }
 
-    pub fn push_reduced(&mut self, terms: &mut Vec<Product>, (monomial, coefficient): Product) -> Outcome<()> {
+    pub fn push_reduced(&mut self, terms: &mut Vec<Product>, product: Product) -> Outcome<()> {
+        match self.reduce(&product)? {
+            Some(reduced) => reduced.append_to(terms),
+            None => terms.push(product),
+        }
+        Ok(())
+    }
+
+    /// What a term equals, if a relation lowers one of its powers.
+    fn reduce(&mut self, (monomial, coefficient): &Product) -> Outcome<Option<Poly>> {
         for &(atom, exponent) in monomial.factors() {
             if exponent.abs() > LARGEST_EXPONENT {
                 return Err(Unproved::Work);
@@ -101,12 +114,12 @@ impl Algebra {
             if self.atoms.info(atom).reduces
                 && let Some(reduced) = self.reduce_power(atom, exponent)?
             {
-                self.nested(|algebra| algebra.times((monomial.without(atom), coefficient), &reduced))?.append_to(terms);
-                return Ok(());
+                return self
+                    .nested(|algebra| algebra.times((monomial.without(atom), coefficient.clone()), &reduced))
+                    .map(Some);
             }
         }
-        terms.push((monomial, coefficient));
-        Ok(())
+        Ok(None)
     }
 
     /// What a power of an atom equals, if a relation lowers it.

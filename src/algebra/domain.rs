@@ -97,7 +97,7 @@ impl Algebra {
         for &(atom, exponent) in monomial.factors() {
             let mut own = self.sign_of_power(atom, exponent)?;
             if requirement.sign == Some(Sign::AtLeast) && own == Signs::ANY {
-                own = self.full_sign(&self.atoms.poly(atom))?;
+                own = self.full_sign(&self.atoms.poly(atom), Signs::AT_LEAST_ZERO)?;
             }
             // A factor below the line has a requirement of its own.
             signs = signs.times(if exponent < 0 { own.and(Signs::NOT_ZERO) } else { own });

@@ -45,6 +45,8 @@ pub struct Knowledge {
     pub fuel: u32,
     /// While there is a search, so that those inside it share its fuel.
     pub searching: bool,
+    /// Whether a deep search has to rule out 0.
+    pub wants_strict: bool,
     /// Whether a search has found an inequality of Cauchy and Schwarz's kind.
     pub symmetrised: bool,
 }

@@ -25,20 +25,22 @@ fn permutations(count: usize) -> Vec<Vec<usize>> {
 }
 
 impl Algebra {
-    pub fn sign_by_squares(&mut self, poly: &Poly, depth: u8) -> Outcome<Signs> {
-        let mut signs = Signs::ANY;
-        if !poly.atoms().any(|atom| *self.atoms.head(atom) == Head::Turn) {
+    pub fn sign_by_squares(&mut self, poly: &Poly, signs: &mut Signs, depth: u8) -> Outcome<()> {
+        let is_real = |atom| *self.atoms.head(atom) != Head::Turn || self.atoms.info(self.atoms.inner(atom)).integer;
+        if poly.atoms().all(is_real) {
             for method in [
-                Self::complete_square,
                 Self::symmetrise,
+                Self::complete_square,
                 Self::compare_squares,
                 Self::sign_through_logs,
                 Self::collect_terms,
             ] {
-                self.narrow(&mut signs, |algebra| method(algebra, poly, depth))?;
+                if !self.is_enough(*signs) {
+                    self.narrow(signs, |algebra| method(algebra, poly, depth))?;
+                }
             }
         }
-        Ok(signs)
+        Ok(())
     }
 
     /// 4a(ax² + bx + c) = (2ax + b)² + 4ac − b², where x is a power of an atom.
@@ -96,9 +98,10 @@ impl Algebra {
             self.knowledge.known.retain(|other| other.poly != target.poly);
             self.knowledge.found.clear();
             self.used = used | target.source.reasons();
-            let is_consistent = !self.full_sign(&target.poly).is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
-            let outcome =
-                self.assert(poly, wanted.complement(), Source::Facts(0)).and_then(|()| self.full_sign(&target.poly));
+            let is_consistent = !self.sign(&target.poly).is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
+            let outcome = self
+                .assert(poly, wanted.complement(), Source::Facts(0))
+                .and_then(|()| self.full_sign(&target.poly, target.signs.complement()));
             is_refuted = outcome.is_ok_and(|signs| signs.and(target.signs) == Signs::NONE);
             (self.knowledge.known, self.knowledge.products) = (known.clone(), products.clone());
             self.knowledge.found.clear();

@@ -163,15 +163,17 @@ pub type Product = (Monomial, Rational);
 
 /// Terms in falling order, none of them zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Poly(Rc<Vec<Product>>);
+pub struct Poly(Rc<SmallVec<[Product; 1]>>);
 
 impl Poly {
     pub fn zero() -> Poly {
-        Poly::default()
+        thread_local!(static ZERO: Poly = Poly::default());
+        ZERO.with(Poly::clone)
     }
 
     pub fn one() -> Poly {
-        Poly::constant(Rational::ONE)
+        thread_local!(static UNIT: Poly = Poly::constant(Rational::ONE));
+        UNIT.with(Poly::clone)
     }
 
     pub fn constant(value: impl Into<Rational>) -> Poly {
@@ -187,7 +189,7 @@ impl Poly {
     }
 
     pub fn term(monomial: Monomial, coefficient: Rational) -> Poly {
-        if coefficient.is_zero() { Poly::zero() } else { Poly(Rc::new(vec![(monomial, coefficient)])) }
+        if coefficient.is_zero() { Poly::zero() } else { Poly(Rc::new(SmallVec::from_buf([(monomial, coefficient)]))) }
     }
 
     /// The sum of any terms.
@@ -201,7 +203,7 @@ impl Poly {
             alike
         });
         terms.retain(|term| !term.1.is_zero());
-        Poly(Rc::new(terms))
+        Poly(Rc::new(SmallVec::from_vec(terms)))
     }
 
     pub fn terms(&self) -> &[Product] {
@@ -210,7 +212,10 @@ impl Poly {
 
     /// Moves its terms to the end of `terms`.
     pub fn append_to(self, terms: &mut Vec<Product>) {
-        terms.append(&mut Rc::unwrap_or_clone(self.0));
+        match Rc::try_unwrap(self.0) {
+            Ok(own) => terms.extend(own),
+            Err(shared) => terms.extend_from_slice(&shared),
+        }
     }
 
     /// Each atom, as often as it occurs.

@@ -183,7 +183,9 @@ impl Algebra {
         for pole in if self.only_define_names() { Vec::new() } else { poles } {
             let pole = self.atoms.poly(pole);
             let imposed = self.impose(&pole)?;
-            if !self.full_sign(&imposed)?.within(Signs::NOT_ZERO) && !self.assume(&pole, Signs::NOT_ZERO)? {
+            if !self.full_sign(&imposed, Signs::NOT_ZERO)?.within(Signs::NOT_ZERO)
+                && !self.assume(&pole, Signs::NOT_ZERO)?
+            {
                 self.equations = Equations::default();
                 self.equations.withheld = true;
             }
@@ -231,7 +233,7 @@ impl Algebra {
                 _ => self.with_all_laws(|algebra| algebra.entrywise(&form))?,
             };
             if stage == 0 || next != form {
-                self.narrow(&mut signs, |algebra| algebra.full_sign(&next))?;
+                self.narrow(&mut signs, |algebra| algebra.full_sign(&next, wanted))?;
             }
             form = next;
         }

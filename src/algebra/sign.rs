@@ -11,7 +11,7 @@ const FUEL: u32 = 150;
 
 /// The same, for an inequality that is the claim itself. From this depth on the search tries squares too.
 pub const FULL_DEPTH: u8 = 4;
-const FULL_FUEL: u32 = 3000;
+const FULL_FUEL: u32 = 2000;
 
 /// The signs that a number may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,8 +120,12 @@ impl Algebra {
         self.search(poly, DEPTH, FUEL)
     }
 
-    /// The sign, by every means.
-    pub fn full_sign(&mut self, poly: &Poly) -> Outcome<Signs> {
+    /// The sign, by every means that could bring it within `wanted`.
+    pub fn full_sign(&mut self, poly: &Poly, wanted: Signs) -> Outcome<Signs> {
+        let wants_strict = !Signs::ZERO.within(wanted);
+        if std::mem::replace(&mut self.knowledge.wants_strict, wants_strict) != wants_strict {
+            self.knowledge.found.retain(|_, found| found.1 <= DEPTH);
+        }
         self.search(poly, FULL_DEPTH, FULL_FUEL)
     }
 
@@ -177,7 +181,7 @@ impl Algebra {
         if self.knowledge.fuel == 0 {
             return Ok(signs);
         }
-        self.knowledge.fuel -= 1;
+        self.knowledge.fuel = self.knowledge.fuel.saturating_sub(1 + poly.len() as u32 / 4);
         // A question that comes up again in its own search gets what was known before.
         self.knowledge.found.insert(poly.clone(), (signs, u8::MAX, 0));
         let used = std::mem::take(&mut self.used);
@@ -190,23 +194,42 @@ impl Algebra {
         Ok(signs)
     }
 
+    /// The cheap methods, and then the deep ones if those leave too much open.
     fn find_sign(&mut self, poly: &Poly, mut signs: Signs, depth: u8) -> Outcome<Signs> {
-        self.narrow(&mut signs, |algebra| algebra.sign_of_terms(poly, depth))?;
-        let is_plain_product = poly.len() == 1 && poly.as_atom().is_none();
-        if depth > 0 && !signs.is_exact() {
-            for (known, known_signs, because) in self.bearing_on(poly, depth)? {
-                if !is_plain_product || known.atoms().count() > 1 {
-                    self.narrow(&mut signs, |algebra| algebra.sign_by(poly, &known, known_signs, because, depth - 1))?;
-                }
-            }
-        }
+        self.narrow(&mut signs, |algebra| algebra.sign_of_terms(poly, depth.min(DEPTH)))?;
+        self.chain_known(poly, &mut signs, depth.min(DEPTH))?;
         if poly.len() > 1 {
-            self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, depth))?;
-            if depth > DEPTH {
-                self.narrow(&mut signs, |algebra| algebra.sign_by_squares(poly, depth))?;
+            self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, depth.min(DEPTH)))?;
+        }
+        for stage in 0..if depth > DEPTH { 4 } else { 0 } {
+            match stage {
+                _ if self.is_enough(signs) => break,
+                0 => self.narrow(&mut signs, |algebra| algebra.sign_of_terms(poly, depth))?,
+                1 if poly.len() > 1 => self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, depth))?,
+                2 if poly.len() > 1 => self.sign_by_squares(poly, &mut signs, depth)?,
+                3 => self.chain_known(poly, &mut signs, depth)?,
+                _ => {}
             }
         }
         Ok(signs)
+    }
+
+    /// Whether a deep search may stop.
+    pub fn is_enough(&self, signs: Signs) -> bool {
+        signs.is_exact() || (!self.knowledge.wants_strict && !Signs::NOT_ZERO.within(signs))
+    }
+
+    fn chain_known(&mut self, poly: &Poly, signs: &mut Signs, depth: u8) -> Outcome<()> {
+        let is_plain_product = poly.len() == 1 && poly.as_atom().is_none();
+        if depth == 0 || signs.is_exact() {
+            return Ok(());
+        }
+        for (known, known_signs, because) in self.bearing_on(poly, depth)? {
+            if (!is_plain_product || known.atoms().count() > 1) && !(depth > DEPTH && self.is_enough(*signs)) {
+                self.narrow(signs, |algebra| algebra.sign_by(poly, &known, known_signs, because, depth - 1))?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds what one more method finds, and the facts it used if it found anything new.

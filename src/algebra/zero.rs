@@ -173,7 +173,8 @@ impl Algebra {
             for atom in others.atoms() {
                 let factor = self.atoms.poly(atom);
                 cancels = cancels
-                    && (self.full_sign(&factor)?.within(Signs::NOT_ZERO) || self.assume(&factor, Signs::NOT_ZERO)?);
+                    && (self.full_sign(&factor, Signs::NOT_ZERO)?.within(Signs::NOT_ZERO)
+                        || self.assume(&factor, Signs::NOT_ZERO)?);
             }
             if cancels {
                 self.used |= because;
@@ -189,7 +190,7 @@ impl Algebra {
         if !self.law(Law::Power) || !self.is_zero(&squares, depth.min(1))? {
             return Ok(false);
         }
-        let signs = self.full_sign(&without)?.or(self.full_sign(&with)?);
+        let signs = self.full_sign(&without, Signs::AT_LEAST_ZERO)?.or(self.full_sign(&with, Signs::AT_LEAST_ZERO)?);
         Ok(signs.within(Signs::AT_LEAST_ZERO) || signs.within(Signs::AT_MOST_ZERO))
     }
 

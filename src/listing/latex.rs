@@ -69,7 +69,10 @@ fn prose(text: &str) -> String {
         let core = word.trim_end_matches([',', '.', ':', ';', '?', ' ']);
         let is_greek_word = core.chars().filter(|c| matches!(c, 'ά'..='ώ')).count() > 2;
         let is_variable = matches!(core.as_bytes(), [b'b'..=b'z' | b'B'..=b'H' | b'J'..=b'Z']);
-let tree = ((is_variable || core.chars().any(is_mathematical)) && !core.contains(['\\', '#', '{', '&']) && !is_greek_word).then(|| {
+        let tree = ((is_variable || core.chars().any(is_mathematical))
+            && !core.contains(['\\', '#', '{', '&'])
+            && !is_greek_word)
+            .then(|| {
                 parse_expression(core, Dialect::Mixed).ok().filter(|tree| !matches!(tree.form, Form::Compared(..)))
             });
         match tree.flatten().map(|tree| mathematics(&tree)).filter(|latex| latex.is_ascii()) {

@@ -115,7 +115,10 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
         match reason(&row.status) {
             reason if reason.is_empty() => format!("{text}\n"),
             reason if row.status.is_faulty() => format!("{text}{gap}{reason}\n"),
-            laws if last_width(text) + gap.len() + laws.len() > WIDEST_LINE => format!("{text}\n{}by {laws}\n", " ".repeat(WIDEST_LINE.saturating_sub(laws.len() + 3).min(column + 3).max(8))),
+            laws if last_width(text) + gap.len() + laws.len() > WIDEST_LINE => format!(
+                "{text}\n{}by {laws}\n",
+                " ".repeat(WIDEST_LINE.saturating_sub(laws.len() + 3).min(column + 3).max(8))
+            ),
             laws => format!("{text}{gap}by {laws}\n"),
         }
     };
@@ -125,7 +128,7 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
 /// `tree` after `start`, with its later lines indented to stand under it.
 fn hanging(start: &str, tree: &Tree) -> String {
     // A line goes on from the one before only if it is indented further than the first.
-let indent = last_width(start) + if start.trim().is_empty() { 2 } else { 0 };
+    let indent = last_width(start) + if start.trim().is_empty() { 2 } else { 0 };
     start.to_string() + &unicode(tree, WIDTH.saturating_sub(indent)).replace('\n', &format!("\n{}", " ".repeat(indent)))
 }
 

@@ -99,7 +99,9 @@ fn an_unproved_step_is_never_shown_as_proved() {
         ("∫₀¹ t dt = 1/2   by expand", 3, "NOT PROVED"),
         ("a + * b = 1", 3, "UNREADABLE"),
     ];
-    for ((text, status, mark), format) in steps.iter().flat_map(|step| ["text", "drv", "latex", "markdown", "html"].map(|f| (step, f))) {
+    for ((text, status, mark), format) in
+        steps.iter().flat_map(|step| ["text", "drv", "latex", "markdown", "html"].map(|f| (step, f)))
+    {
         let run = sumwise(&["render", "-", "--format", format], text);
         assert_eq!(run.status, *status, "{text}");
         assert!(run.stdout.to_uppercase().contains(mark) && !run.stdout.contains("expand"), "{}", run.stdout);
@@ -115,7 +117,8 @@ fn a_wrong_by_is_replaced_by_the_right_laws() {
 
 #[test]
 fn what_is_no_derivation_gets_a_plain_message() {
-    for (path, message) in [("-", "nothing to render"), ("missing.drv", "missing.drv"), ("README.md", "is a document")] {
+    for (path, message) in [("-", "nothing to render"), ("missing.drv", "missing.drv"), ("README.md", "is a document")]
+    {
         let run = sumwise(&["render", path], "");
         assert!(run.status == 2 && run.stderr.contains(message), "{}", run.stderr);
     }

@@ -255,7 +255,7 @@ impl Printer {
             _ if matches!(leftmost(left).form, Form::Letter('d' | 'δ')) && !has_subscript(left) => true,
             (_, Form::Number(_) | Form::Dots) | (Form::Dots, _) => true,
             (Form::Number(_), Form::Fraction(..)) => true,
-(Form::Number(_), Form::Letter('e' | 'E')) => self.in_script,
+            (Form::Number(_), Form::Letter('e' | 'E')) => self.in_script,
             (Form::Letter(letter), _) => is_bracket(right) && "fghpFGLEPΓℓ".contains(*letter),
             (Form::Word(_), _) => is_bracket(right),
             _ => false,

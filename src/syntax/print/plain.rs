@@ -134,7 +134,7 @@ impl Printer {
             (Some(small), _) => small,
             (_, Form::Number(_) | Form::Letter(_) | Form::Mark(_)) => format!("{sign}{text}"),
             (_, Form::Product(_)) if sign == '_' && is_one_subscript(&text) => format!("{sign}{text}"),
-(_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
+            (_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
             (_, Form::Bracket(Bracket::Round, _)) => format!("{sign}{{{text}}}"),
             _ => format!("{sign}({text})"),
         });

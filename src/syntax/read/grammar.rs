@@ -175,8 +175,8 @@ fn times(input: Input, last: &Tree) -> Option<Times> {
         Kind::Separator(_) | Kind::Compare(_) => None,
         _ if stands_alone(input) => Some(Times::Beside),
         // 10 000 is not 10·000.
-Kind::Number(_) if matches!(last.form, Form::Number(_)) && !input.in_script => None,
-Kind::Times(by) => Some(by),
+        Kind::Number(_) if matches!(last.form, Form::Number(_)) && !input.in_script => None,
+        Kind::Times(by) => Some(by),
         Kind::Star => Some(Times::Dot),
         Kind::Plus(Plus::Minus) if is_operator(last) => Some(Times::Beside),
         Kind::Evaluated | Kind::Connect(Connective::For | Connective::Words) => Some(Times::Beside),

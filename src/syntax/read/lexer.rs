@@ -202,7 +202,6 @@ impl<'a> Lexer<'a, '_> {
 
     /// `y_ij` has one subscript, where `x_ik_j` has two factors.
     fn is_plain_subscript(&self, run: &str) -> bool {
-        
         self.dialect == Dialect::Mixed
             && self.behind(0) == Kind::Sub
             && !self.rest().starts_with('_')

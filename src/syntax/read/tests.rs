@@ -144,8 +144,8 @@ fn errors_say_where_and_what() {
         (r"2 \oops", 2, r"unknown macro `\oops`"),
         (r"\frac{a}{}", 9, "expected an expression, found `}`"),
         ("10 000", 3, "expected an operator, found `000`"),
-("1e-3", 0, "`1e-3` could be a product with e; write a power of ten, as in `2·10^-3`"),
-("x^", 2, "expected an expression"),
+        ("1e-3", 0, "`1e-3` could be a product with e; write a power of ten, as in `2·10^-3`"),
+        ("x^", 2, "expected an expression"),
     ] {
         let error = parse_expression(text, Dialect::Mixed).expect_err(text);
         assert_eq!((error.span.start, error.message.as_str()), (start, message), "{text}");

@@ -144,8 +144,8 @@ impl<'a> Writer<'a> {
             Node::Apply(Function::Exp, a) if self.function_name(Function::Exp, a).is_none() => Form::Letter('e').into(),
             Node::Delta(i, j) => lowered(Form::Letter('δ').into(), vec![self.tree(i), self.tree(j)]),
             // A size that nothing has settled is left for the reader to infer, as it was by the author.
-Node::Identity(size) if is_one(size) || name::is_placeholder(size) => Form::Letter('I').into(),
-Node::Identity(size) => lowered(Form::Letter('I').into(), vec![self.tree(size)]),
+            Node::Identity(size) if is_one(size) || name::is_placeholder(size) => Form::Letter('I').into(),
+            Node::Identity(size) => lowered(Form::Letter('I').into(), vec![self.tree(size)]),
             Node::Filled(entry, shape) => {
                 let columns = Some(&shape.columns).filter(|columns| !is_one(columns));
                 let mut size = vec![beside(self.factor(&shape.rows))];
@@ -237,9 +237,9 @@ fn is_one(term: &Term) -> bool {
 
 fn is_name(term: &Term) -> bool {
     match &**term {
- Node::Defined(defined) => is_name(&defined.written),
- node => matches!(node, Node::Name(..)),
- }
+        Node::Defined(defined) => is_name(&defined.written),
+        node => matches!(node, Node::Name(..)),
+    }
 }
 
 fn is_call(term: &Term) -> bool {
