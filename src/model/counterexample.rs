@@ -1,18 +1,13 @@
 //! Verifying that a point is a counterexample.
-//!
-//! An equation never holds because enclosures overlap. It holds exactly, or it defines a cell whose value is given as
-//! an interval. If each such equation has its own cell, and changes sign between that cell's ends wherever the others
-//! are, then all hold at once somewhere within the intervals (Poincaré and Miranda). Every other verdict here is
-//! reached on the whole intervals, so it holds there too.
 
 use super::demand::{Demand, Row, Rows};
 use super::evaluate::{Evaluator, Log};
 use super::instances::Audit;
-use super::number::Real;
 use super::point::{Cell, Point};
+use super::root::Zero;
 use super::value::Value;
 use super::{NoValue, Question};
-use crate::term::{Claim, Relation, Statement, Term};
+use crate::term::{Claim, Node, Relation, Statement, Term};
 
 /// Values that satisfy the facts and make a claim fail. Only this module can make one.
 #[derive(Clone, Debug)]
@@ -50,40 +45,50 @@ pub struct Exhibit {
     pub sides: Vec<(Value, Value)>,
 }
 
-/// A row of a relation, whose gap has to be exactly zero.
-type Zero<'a> = (&'a Demand, usize);
-
 /// Relations with their rows.
 type System = [(Demand, Rows)];
 
 impl Question<'_> {
     /// A counterexample, or `None` if the facts hold and the sides are defined but the claim isn't seen to fail.
     pub fn examine(&self, point: &Point) -> Result<Option<Counterexample>, NoValue> {
-        let mut log = Log::default();
-        let mut evaluator = Evaluator::new(point, self.opaque, &self.budget);
-        if self.has_general_facts() || point.cells.values().any(|value| !value.is_exact()) {
+        let (mut log, widened) = (Log::default(), point.widened());
+        let mut evaluator = Evaluator::new(widened.as_ref().unwrap_or(point), self.opaque, &self.budget);
+        if self.has_general_facts() || widened.is_some() {
             evaluator.log = Some(&mut log);
         }
         let claimed = defined(self.claimed(&mut evaluator))?;
         let facts = defined(self.audit_with(&mut evaluator)?)?;
         let guessed = evaluator.guessed;
-        let independent = |statement: &Statement| match statement {
-            Statement::Independent(symbols) => point.chance.separates(symbols),
-            _ => true,
-        };
-        if !self.facts.iter().all(|fact| independent(&fact.statement)) {
-            return Err(NoValue::Undefined);
-        }
         let zeros = unsure_rows(&facts).ok_or(NoValue::Undefined)?;
-        if !self.are_zero(point, &zeros, &log) {
+        if !self.have_root(point, &zeros, log.cells()) {
             return Err(NoValue::Unsure);
         }
         let (before, after) = claimed.split_at(self.premises());
         let converse = matches!(self.claim, Claim::Equivalent(..)).then_some((after, before, true));
-        Ok([(before, after, false)].into_iter().chain(converse).find_map(|(premises, conclusions, converse)| {
-            let failing = self.failing(point, premises, conclusions, &zeros, &log)?.relation.clone();
-            Some(Counterexample { point: point.clone(), failing, converse, guessed })
-        }))
+        let found =
+            [(before, after, false)].into_iter().chain(converse).find_map(|(premises, conclusions, converse)| {
+                let failing = self.failing(point, premises, conclusions, &zeros, log.cells())?.relation.clone();
+                Some(Counterexample { point: point.clone(), failing, converse, guessed })
+            });
+        if found.is_some() && !self.honours_independence(point) { Err(NoValue::Opaque) } else { Ok(found) }
+    }
+
+    /// Dice can't vouch for a name that is defined from other random variables.
+    fn honours_independence(&self, point: &Point) -> bool {
+        let relations = self.facts.iter().filter_map(|fact| match &fact.statement {
+            Statement::Holds { relation, .. } => Some(relation),
+            _ => None,
+        });
+        let sides = relations.chain(self.claim.relations()).flat_map(|relation| [&relation.lhs, &relation.rhs]);
+        let sides: Vec<&Term> = sides.collect();
+        self.facts.iter().all(|fact| {
+            let Statement::Independent(symbols) = &fact.statement else { return true };
+            let mut is_defined = |part: &Term| match &**part {
+                Node::Defined(defined) => defined.written.head().is_some_and(|name| symbols.contains(name)),
+                _ => false,
+            };
+            point.chance.separates(symbols) && !sides.iter().any(|side| side.any(&mut is_defined))
+        })
     }
 
     fn premises(&self) -> usize {
@@ -105,40 +110,17 @@ impl Question<'_> {
         premises: &System,
         conclusions: &'a System,
         zeros: &[Zero],
-        log: &Log,
+        read: &[Cell],
     ) -> Option<&'a Demand> {
         let zeros = [zeros, &unsure_rows(premises)?].concat();
         let fails = |demand: &Demand, place: usize, row: &Row| match row.holds() {
-            Some(_) => row.fails() && self.are_zero(point, &zeros, log),
-            None => !row.admits_zero() && self.are_zero(point, &[&zeros[..], &[(demand, place)]].concat(), log),
+            Some(holds) => !holds && self.have_root(point, &zeros, read),
+            None => !row.admits_zero() && self.have_root(point, &[&zeros[..], &[(demand, place)]].concat(), read),
         };
         let mut conclusions = conclusions.iter();
         conclusions
             .find(|(demand, rows)| rows.iter().enumerate().any(|(place, row)| fails(demand, place, row)))
             .map(|(demand, _)| demand)
-    }
-
-    /// Whether each row changes sign across an interval of its own.
-    fn are_zero(&self, point: &Point, zeros: &[Zero], log: &Log) -> bool {
-        if zeros.is_empty() {
-            return true;
-        }
-        let ends = |cell| Some((cell, point.get(cell)?.ends()?));
-        let mut loose: Vec<_> = log.cells().iter().filter_map(ends).collect();
-        zeros.iter().all(|&(demand, row)| {
-            let own = loose.iter().position(|&(cell, ends)| self.straddles(point, demand, row, cell, ends));
-            own.map(|place| loose.remove(place)).is_some()
-        })
-    }
-
-    /// Whether the gap in a row has opposite signs with `cell` at `low` and at `high`.
-    pub fn straddles(&self, point: &Point, demand: &Demand, row: usize, cell: &Cell, (low, high): (f64, f64)) -> bool {
-        let mut face = point.clone();
-        let mut sign_at = |end| {
-            face.set(cell, Real::between(end, end));
-            self.rows(&face, demand, None).ok()?.get(row)?.gap.sign()
-        };
-        sign_at(low).zip(sign_at(high)).is_some_and(|(a, b)| a.is_ne() && a == b.reverse())
     }
 
     pub fn exhibit(&self, found: &Counterexample) -> Result<Exhibit, NoValue> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::evaluate::{Binding, Evaluator, Log, admits};
-use super::number::Real;
+use super::number::{Dual, Real};
 use super::point::Point;
 use super::value::Value;
 use super::{NoValue, Question};
@@ -95,13 +95,14 @@ impl Evaluator<'_> {
     pub(super) fn rows(&mut self, demand: &Demand) -> Result<Rows, Trouble> {
         let mut rows = Rows::new();
         let sign = demand.relation.sign;
+        let is_varied = self.varied.is_some();
+        let row =
+            |gap: &Dual| Row { gap: if is_varied { gap.slope(1).real().clone() } else { gap.real().clone() }, sign };
         let compared = self.each_pair_of_sides(demand, |lhs, rhs| {
             let gap = lhs.minus(&rhs)?;
             match (&gap, sign) {
-                (Value::Number(_), _) | (_, Sign::Equal) => {
-                    rows.extend(gap.entries().iter().map(|entry| Row { gap: entry.real().clone(), sign }));
-                }
-                (_, Sign::Unequal) => rows.push(Row { gap: gap.sum_of_squares().real().clone(), sign }),
+                (Value::Number(_), _) | (_, Sign::Equal) => rows.extend(gap.entries().iter().map(row)),
+                (_, Sign::Unequal) => rows.push(row(&gap.sum_of_squares())),
                 // Texts order matrices in several ways.
                 _ => return Err(NoValue::Opaque),
             }

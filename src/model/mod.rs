@@ -9,6 +9,7 @@ mod evaluate;
 mod instances;
 mod number;
 mod point;
+mod root;
 mod value;
 
 pub use counterexample::{Counterexample, Exhibit};

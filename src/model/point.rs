@@ -87,7 +87,7 @@ impl Chance {
     /// Whether these variables, and all members of those that are families, have no die in common.
     pub(super) fn separates(&self, symbols: &[Symbol]) -> bool {
         let mut taken = Vec::new();
-        symbols.iter().all(|symbol| {
+        symbols.iter().filter(|symbol| symbol.kind().random).all(|symbol| {
             let (dice, is_family) = (self.dice_of(symbol), symbol.spelling().holes() > 0);
             let apart = dice.iter().all(|die| !taken.contains(&die.number) && !(is_family && die.grain == Grain::One));
             taken.extend(dice.iter().map(|die| die.number));

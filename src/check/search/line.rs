@@ -1,7 +1,7 @@
 //! Meeting one row of a demand by moving along a line, in a direction that keeps the equations before it.
 
 use super::plan::{pick, shuffle};
-use super::settle::{Mover, Tie};
+use super::settle::{Mover, ROOT, Tie};
 use super::survey::Role;
 use crate::model::{Cell, Precision, Real};
 use crate::term::{Rational, Sign};
@@ -58,7 +58,7 @@ const CHORDS: usize = 8;
 const BISECTIONS: usize = 70;
 
 /// The points start + t·step.
-struct Line {
+pub(super) struct Line {
     cells: Vec<Cell>,
     start: Vec<Real>,
     /// None is zero.
@@ -87,24 +87,31 @@ impl Mover<'_> {
     /// `groups` has the cells that may move, by name.
     pub(super) fn meet_row(&mut self, tie: &Tie, row: usize, groups: &[Vec<Cell>]) -> bool {
         let target = Target { tie, row };
-        let mut tried = Vec::new();
-        let linked = self.linked(tie, groups.concat());
+        let all = groups.concat();
+        let is_level = all.len() > 1 && all.iter().all(|cell| self.point.get(cell) == self.point.get(&all[0]));
+        if is_level && self.solve(target, &self.line(&all, vec![Real::ONE; all.len()])) {
+            return true;
+        }
+        let (mut tried, linked) = (Vec::new(), self.linked(tie, all.clone()));
         let mut sets: Vec<&[Cell]> = groups.iter().map(Vec::as_slice).collect();
-        sets.sort_by_key(|cells| self.role(&cells[0]) > Role::Real);
+        // Moments are dear to mend, and integers are rarely roots.
+        sets.sort_by_key(|cells| (self.role(&cells[0]) > Role::Real, cells[0].symbol.kind().random && !self.roving));
         sets.extend(linked.as_deref());
+        let here = self.rows(&tie.demand).and_then(|rows| Some(rows.get(row)?.gap.clone()));
         for cells in sets {
             for line in self.lines(target, cells) {
+                if self.gap(target, &line, &3.into()) == here {
+                    continue;
+                }
                 if self.roving && tried.len() < SCANS && self.scan(target, &line) || self.solve(target, &line) {
                     return true;
                 }
-                if self.gap(target, &line, &Real::ONE) != self.gap(target, &line, &Real::ZERO) {
-                    tried.push(line);
-                }
+                tried.push(line);
             }
         }
         shuffle(&mut self.rng, &mut tried);
         tried.sort_by_key(|line| line.cells.len() > 1);
-        self.chord(target, &groups.concat()) || tried.iter().take(SCANS).any(|line| self.scan(target, line))
+        self.chord(target, &all) || tried.iter().take(SCANS).any(|line| self.scan(target, line))
     }
 
     /// `cells` with the free cells of the equations that they are in, if they are in any.
@@ -135,7 +142,7 @@ impl Mover<'_> {
         steps.into_iter().map(|step| self.line(&cells, step)).filter(|line| !line.cells.is_empty()).collect()
     }
 
-    fn line(&self, cells: &[Cell], step: Vec<Real>) -> Line {
+    pub(super) fn line(&self, cells: &[Cell], step: Vec<Real>) -> Line {
         let moving = cells.iter().cloned().zip(step).filter(|(_, step)| !step.is_zero());
         let (cells, step): (Vec<_>, Vec<_>) = moving.unzip();
         Line { start: cells.iter().filter_map(|cell| self.point.get(cell)).collect(), cells, step }
@@ -194,7 +201,7 @@ impl Mover<'_> {
     }
 
     /// Looks at the point that is at `t` on the line.
-    fn visit<T>(&mut self, line: &Line, t: &Real, look: impl FnOnce(&Self) -> T) -> T {
+    pub(super) fn visit<T>(&mut self, line: &Line, t: &Real, look: impl FnOnce(&Self) -> T) -> T {
         let values = line.cells.iter().zip(line.at(t));
         let old = values.map(|(cell, value)| self.point.cells.insert(cell.clone(), value)).collect();
         let seen = look(self);
@@ -246,6 +253,7 @@ impl Mover<'_> {
         let is_equation = self.is_equation(target);
         let mut places: Vec<usize> = (0..ts.len()).collect();
         shuffle(&mut self.rng, &mut places);
+        places.sort_by_key(|&place| line.at(&ts[place])[0].to_f64().abs() > 5.0);
         let at_start = ts.iter().position(Real::is_zero).and_then(|place| signs[place]);
         let is_likely = |place: usize| {
             signs[place].is_some_and(|sign| if is_equation { sign.is_eq() } else { Some(sign) != at_start })
@@ -271,7 +279,7 @@ impl Mover<'_> {
     ) -> f64 {
         for _ in 0..BISECTIONS {
             let middle = low / 2.0 + high / 2.0;
-            match self.gap(target, line, &Real::between(middle, middle)).and_then(|gap| gap.sign()) {
+            match self.gap(target, line, &Real::around(middle, 0.0)).and_then(|gap| gap.sign()) {
                 Some(sign) if sign == at_low => low = middle,
                 Some(_) => high = middle,
                 None => break,
@@ -290,16 +298,8 @@ impl Mover<'_> {
         if simplest_near(root).is_some_and(|t| is_exact_root(self, &t) && self.try_at(target, line, &t)) {
             return true;
         }
-        let ([cell], [value]) = (&line.cells[..], &line.at(&Real::between(root, root))[..]) else { return false };
-        let value = value.to_f64();
-        // The interval must be wider than the doubt that earlier intervals cause.
-        let mut widths = [1e-12, 1e-9, 1e-6, 1e-4].into_iter().map(|width| width * (value.abs() + 1e-3));
-        let ends = widths.by_ref().map(|width| (value - width, value + width));
-        let mut ends =
-            ends.filter(|&ends| self.question.straddles(&self.point, &target.tie.demand, target.row, cell, ends));
-        ends.next().is_some_and(|(low, high)| {
-            self.try_values(target.tie, target.row + 1, &line.cells, vec![Real::between(low, high)])
-        })
+        let [value] = &line.at(&Real::around(root, 0.0))[..] else { return false };
+        self.try_values(target.tie, target.row + 1, &line.cells, vec![Real::around(value.to_f64(), ROOT)])
     }
 
     /// A line through one rational point of a quadric meets it again in another, so find one on an axis.

@@ -82,7 +82,8 @@ impl Mover<'_> {
         let is_matrix = |cells: &&Vec<Cell>| cells.iter().any(|cell| cell.entry != (0, 0));
         groups.iter().filter(is_matrix).any(|cells| {
             let size = cells.iter().map(|cell| usize::from(cell.entry.0.max(cell.entry.1)) + 1).max().unwrap_or(1);
-            Mould::ALL.into_iter().skip(self.roving.into()).any(|mould| {
+            let skipped = if self.roving { self.rng.u8(1..=3) } else { 0 };
+            Mould::ALL.into_iter().skip(skipped.into()).any(|mould| {
                 let is_affordable = self.question.budget.spend(size.pow(3) as u64 * 4).is_ok();
                 let Some(matrix) = is_affordable.then(|| mould.cast(size, &mut self.rng)).flatten() else {
                     return false;

@@ -6,6 +6,7 @@
 mod exhibit;
 mod line;
 mod matrices;
+mod newton;
 mod plan;
 mod settle;
 mod shrink;
@@ -26,8 +27,8 @@ use survey::{Role, Survey};
 /// The operations that the first witness may take.
 const FIRST_WORK: u64 = 3_000;
 
-/// The operations that one point may take, in a search or in the test of an edit.
-const POINT_WORK: u64 = 60_000;
+/// The operations that one point may take, in a search or in the test of an edit, unless the claim is long.
+const POINT_WORK: u64 = 40_000;
 
 /// The operations for one more try, when even the first point takes too many: a long sum of numbers, say.
 const LONG_WORK: u64 = 2_000_000;
@@ -60,7 +61,7 @@ impl Effort {
     fn bounds(self) -> (u64, u64) {
         match self {
             Effort::Quick => (6, 40_000),
-            Effort::Full => (160, 600_000),
+            Effort::Full => (160, 800_000),
         }
     }
 }
@@ -93,7 +94,8 @@ impl<'a> Search<'a> {
 
     /// Looks further, once the proof has failed.
     pub fn refute(&mut self, effort: Effort) -> Option<Counterexample> {
-        let (plans, mut work) = effort.bounds();
+        let (plans, work) = effort.bounds();
+        let mut work = work.max(self.point_work());
         let is_full = effort == Effort::Full;
         let mut tries: Vec<Plan> = (0..if self.survey.has_names() { plans } else { 1 }).map(Plan::nth).collect();
         if is_full && self.survey.analytic {
@@ -102,7 +104,7 @@ impl<'a> Search<'a> {
             tries.splice(place..place, fine);
         }
         for plan in tries {
-            let allowed = work.min(POINT_WORK * if plan.precision == Precision::Fine { 3 } else { 1 });
+            let allowed = work.min(self.point_work() * if plan.precision == Precision::Fine { 4 } else { 1 });
             self.allow(allowed);
             let mut result = self.try_plan(plan, &[], &[]);
             work -= allowed - self.question.budget.left();
@@ -123,7 +125,7 @@ impl<'a> Search<'a> {
     /// Shrinks a counterexample to the smallest sizes and plainest numbers, and writes it out.
     pub fn explain(&mut self, found: &Counterexample) -> Values {
         let smallest = self.shrink(found.clone());
-        self.allow(LONG_WORK * 2);
+        self.allow(2 * LONG_WORK.max(4 * self.point_work()));
         self.write_out(&smallest)
     }
 
@@ -153,7 +155,7 @@ impl<'a> Search<'a> {
     }
 
     fn rows_at(&self, point: &Point, relation: &Relation) -> Option<Rows> {
-        self.allow(POINT_WORK);
+        self.allow(self.point_work());
         self.question.rows(point, &Demand::new(relation.clone()), None).ok()
     }
 
@@ -166,12 +168,12 @@ impl<'a> Search<'a> {
             Claim::Implies(before, _) | Claim::Equivalent(before, _) => demands(before),
         };
         let choices = [
-            (Sizes::All(3), Palette::Generic),
+            (Sizes::Falling, Palette::Generic),
             (Sizes::All(2), Palette::Generic),
             (Sizes::UpTo(3), Palette::Fractions),
         ];
         self.ordinary = Some((1..).zip(choices.into_iter().cycle().take(6)).find_map(|(seed, (sizes, palette))| {
-            self.allow(POINT_WORK);
+            self.allow(self.point_work());
             self.settle(self.point(Plan::new(seed, sizes, palette)), 0, &premises, &[]).ok()
         }));
     }
@@ -179,6 +181,10 @@ impl<'a> Search<'a> {
     fn keep(&mut self, found: Counterexample) -> Counterexample {
         self.found = Some(found.point().clone());
         found
+    }
+
+    fn point_work(&self) -> u64 {
+        POINT_WORK.max(16 * self.survey.parts())
     }
 
     fn allow(&self, operations: u64) {

@@ -23,6 +23,8 @@ pub enum Sizes {
     All(i64),
     /// Each size from 1 to this, on its own.
     UpTo(i64),
+    /// 3 and 2 by turns, in the order of mention, as a tall matrix has.
+    Falling,
 }
 
 /// Where the numbers come from.
@@ -75,7 +77,7 @@ impl Plan {
         use Sizes::*;
         const OPENING: [(Sizes, Palette); 20] = [
             (All(2), Positive),
-            (UpTo(3), Generic),
+            (Falling, Generic),
             (All(2), Fractions),
             (All(1), Signed),
             (UpTo(3), Signed),
@@ -97,16 +99,16 @@ impl Plan {
         ];
         const PALETTES: [Palette; 12] =
             [Positive, Generic, Signed, Signed, Fractions, Halves, Halves, Units, Extreme, Written, Motley, Motley];
-        const SIZES: [Sizes; 8] = [All(1), All(2), All(2), UpTo(2), UpTo(3), UpTo(3), All(3), UpTo(4)];
+        const SIZES: [Sizes; 8] = [All(1), All(2), Falling, UpTo(2), UpTo(3), UpTo(3), All(3), UpTo(4)];
         const LARGE: [Sizes; 8] = [UpTo(7), All(8), UpTo(9), All(9), All(10), All(11), All(13), All(31)];
         let mut rng = Rng::with_seed(number);
         let (sizes, palette) = OPENING.get(number as usize).copied().unwrap_or_else(|| {
             let sizes = if number % 8 == 7 { LARGE[number as usize / 8 % LARGE.len()] } else { pick(&mut rng, &SIZES) };
             (sizes, pick(&mut rng, &PALETTES))
         });
-        let is_small = matches!(sizes, All(..=3) | UpTo(..=3));
+        let is_small = matches!(sizes, All(..=3) | UpTo(..=3) | Falling);
         Plan {
-            odds: if is_small && number > 0 { pick(&mut rng, &[0, 1, 1, 2, 2, 3]) } else { 0 },
+            odds: if is_small && number > 1 { pick(&mut rng, &[0, 0, 1, 1, 2, 2, 3]) } else { 0 },
             apart: number % 3 == 2,
             identical: number.is_multiple_of(2),
             stray: number >= OPENING.len() as u64 && rng.bool(),
@@ -159,8 +161,17 @@ impl Plan {
         if shared.is_empty() || !self.identical {
             shared.push(Die { number: 0, grain: Grain::One });
         }
+        let dice_of = |symbol: &Symbol| {
+            // A die for each entry gives a random vector a covariance of full rank.
+            let is_layered = symbol.kind().shape.is_some() && self.seed % 4 == 1;
+            shared
+                .iter()
+                .copied()
+                .chain(is_layered.then_some(Die { number: usize::MAX, grain: Grain::Entry }))
+                .collect()
+        };
         let own = own.iter().map(|&(symbol, die)| (symbol.clone(), SmallVec::from_slice(&[die])));
-        own.chain(free.iter().filter(|_| !self.apart).map(|&symbol| (symbol.clone(), shared.clone()))).collect()
+        own.chain(free.iter().filter(|_| !self.apart).map(|&symbol| (symbol.clone(), dice_of(symbol)))).collect()
     }
 }
 
@@ -202,6 +213,10 @@ impl Background for Scatter {
         match (role, self.plan.sizes) {
             (Role::Size, Sizes::All(size)) => size.into(),
             (Role::Size, Sizes::UpTo(size)) => rng.i64(1..=size).into(),
+            (Role::Size, Sizes::Falling) if cell.indices.is_empty() => {
+                (3 - self.survey.rank_of_size(number) % 2).into()
+            }
+            (Role::Size | Role::Index, Sizes::Falling) => rng.i64(1..=2).into(),
             (Role::Index, Sizes::All(size) | Sizes::UpTo(size)) => {
                 if self.plan.stray { rng.i64(-1..=size + 1) } else { rng.i64(1..=size.max(1)) }.into()
             }

@@ -12,6 +12,9 @@ use crate::term::{Node, Sign};
 /// How often the demands are gone through. Each time can bring up one more thing that a side lacks.
 const PASSES: usize = 10;
 
+/// The relative width of the interval that stands for an irrational root.
+pub(super) const ROOT: f64 = 1e-13;
+
 /// A demand, with the cells that it reads.
 pub(super) struct Tie {
     pub demand: Demand,
@@ -25,7 +28,7 @@ pub(super) struct Mover<'a> {
     pub rng: Rng,
     /// Whether to look for every kind of root, and not stop at the handiest.
     pub roving: bool,
-    pinned: &'a [Cell],
+    pub pinned: &'a [Cell],
     /// The demands that have been met.
     pub held: Vec<Tie>,
 }
@@ -148,7 +151,9 @@ impl Mover<'_> {
     fn meet(&mut self, tie: &Tie, rows: &Rows) -> bool {
         let mut groups = self.groups(tie);
         let is_about_one_matrix = groups.len() == 1;
-        if !self.roving && self.assign(tie, rows) || is_about_one_matrix && self.mould(tie, &groups) {
+        if (!self.roving || rows.len() > 1) && self.assign(tie, rows, &mut groups)
+            || is_about_one_matrix && self.mould(tie, &groups)
+        {
             return true;
         }
         let before = self.point.cells.clone();
@@ -160,7 +165,9 @@ impl Mover<'_> {
         if !is_met {
             self.point.cells = before;
         }
-        is_met || !is_about_one_matrix && self.mould(tie, &groups)
+        is_met
+            || !is_about_one_matrix && self.mould(tie, &groups)
+            || tie.demand.relation.sign == Sign::Equal && self.converge(tie)
     }
 
     /// The free cells of a tie, by name.
@@ -175,20 +182,24 @@ impl Mover<'_> {
         groups
     }
 
-    /// Meets an equation that has a name alone on one side, by giving that name the value of the other.
-    fn assign(&mut self, tie: &Tie, rows: &Rows) -> bool {
+    /// Meets an equation in which each row is linear in one cell of a name, as V is in Cov(y) = σ²V.
+    fn assign(&mut self, tie: &Tie, rows: &Rows, groups: &mut [Vec<Cell>]) -> bool {
         let relation = &tie.demand.relation;
         if relation.sign != Sign::Equal || !rows.iter().all(|row| row.gap.is_exact()) {
             return false;
         }
-        [(&relation.lhs, -1), (&relation.rhs, 1)].into_iter().any(|(side, direction)| {
-            let Node::Name(symbol, _) = &**side else { return false };
-            let cells: Vec<Cell> = tie.cells.cells().iter().filter(|cell| cell.symbol == *symbol).cloned().collect();
-            let moved = |(cell, row): (&Cell, &Row)| Some(&self.point.get(cell)? + &(&row.gap * &direction.into()));
-            let values = cells.iter().zip(rows).map(moved).collect::<Option<Vec<_>>>();
-            cells.len() == rows.len()
-                && cells.iter().all(|cell| self.is_free(cell, tie))
-                && values.is_some_and(|values| self.try_values(tie, usize::MAX, &cells, values))
+        shuffle(&mut self.rng, groups);
+        groups.sort_by_key(|cells| {
+            ![&relation.lhs, &relation.rhs].iter().any(|side| side.head() == Some(&cells[0].symbol))
+        });
+        groups.iter().filter(|cells| cells.len() == rows.len()).any(|cells| {
+            let line = self.line(cells, vec![Real::ONE; cells.len()]);
+            let Some(moved) = self.visit(&line, &Real::ONE, |this| this.rows(&tie.demand)) else { return false };
+            let root = |(cell, (row, moved)): (&Cell, (&Row, &Row))| {
+                Some(&self.point.get(cell)? - &row.gap.over(&(&moved.gap - &row.gap)).ok()?).filter(Real::is_exact)
+            };
+            let roots = cells.iter().zip(rows.iter().zip(&moved)).map(root).collect::<Option<Vec<_>>>();
+            roots.is_some_and(|roots| self.try_values(tie, usize::MAX, cells, roots))
         })
     }
 

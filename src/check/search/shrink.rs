@@ -1,13 +1,13 @@
 //! Making a counterexample small and plain enough to check by eye.
 
+use super::Search;
 use super::plan::Plan;
 use super::survey::Role;
-use super::{POINT_WORK, Search};
 use crate::model::{Cell, Counterexample, Demand, Point, Real};
 use crate::term::{Claim, Sign, Statement};
 
 /// The operations that each stage may take.
-const SHRINK_WORK: u64 = 4 * POINT_WORK;
+const SHRINK_WORK: u64 = 200_000;
 
 /// The plainest numbers, in order, as fractions.
 const PLAIN: [(i64, i64); 10] = [(0, 1), (1, 1), (2, 1), (-1, 1), (3, 1), (1, 2), (4, 1), (-2, 1), (5, 1), (1, 4)];
@@ -30,10 +30,9 @@ impl Search<'_> {
         }
         best = self.tidier(&best).unwrap_or(best);
         self.allow(SHRINK_WORK);
-        for _ in 0..2 {
-            best = self.plainer(best);
-        }
-        best
+        best = self.plainer(best);
+        best = self.levelled(best);
+        self.plainer(best)
     }
 
     fn cells(&self, found: &Counterexample) -> Vec<Cell> {
@@ -83,6 +82,24 @@ impl Search<'_> {
         let pinned: Vec<Cell> = sizes.iter().map(|(cell, _)| cell.clone()).collect();
         let tries = (0..FRESH_PLANS).map(|number| self.try_plan(Plan::nth(number).fairly(), &sizes, &pinned));
         tries.flatten().flatten().find(|tidier| is_like(tidier, found) && is_tidy(tidier.point()))
+    }
+
+    /// Gives one plain value to all cells that have the same, for they may have to be equal.
+    fn levelled(&self, mut best: Counterexample) -> Counterexample {
+        let mut cells = self.cells(&best);
+        cells.retain(|cell| self.survey.role(&cell.symbol) == Role::Real);
+        while let Some(current) = cells.first().and_then(|cell| best.point().get(cell)) {
+            let equal: Vec<Cell> =
+                cells.extract_if(.., |cell| best.point().get(cell).as_ref() == Some(&current)).collect();
+            let mut values = plain_values(&current, Role::Real).filter(|_| equal.len() > 1);
+            let plainer = values.find_map(|value| {
+                let mut point = best.point().clone();
+                equal.iter().for_each(|cell| point.set(cell, value.clone()));
+                self.question.examine(&point).ok()?.filter(|found| is_like(found, &best))
+            });
+            best = plainer.unwrap_or(best);
+        }
+        best
     }
 
     /// Gives each cell in turn the plainest value that it can have.
@@ -146,10 +163,11 @@ fn plain_values(current: &Real, role: Role) -> impl Iterator<Item = Real> {
     let values = PLAIN
         .into_iter()
         .filter(move |&(above, below)| (role == Role::Real || below == 1) && (!is_inside || above >= 1));
-    let rounded = [10, -10, 100, -100, 1000, -1000, current.to_f64().round() as i64].map(Real::from);
+    let to_parts = [1, 10, 100].map(|parts| Real::fraction((current.to_f64() * parts as f64).round() as i64, parts));
+    let rounded = [10, -10, 100, -100, 1000, -1000].map(Real::from).into_iter().chain(to_parts);
     values
         .map(|(above, below)| Real::fraction(above, below))
-        .chain(rounded.into_iter().filter(move |_| role <= Role::Integer))
+        .chain(rounded.filter(move |_| role == Role::Real))
         .filter(move |value| clutter(value) < limit)
 }
 

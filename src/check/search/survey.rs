@@ -55,6 +55,10 @@ impl Survey {
         self.parts >= LARGEST_CLAIM
     }
 
+    pub fn parts(&self) -> u64 {
+        self.parts.into()
+    }
+
     pub fn has_names(&self) -> bool {
         !self.names.is_empty()
     }
@@ -70,6 +74,11 @@ impl Survey {
                 format!("{symbol:?}").bytes().fold(1, |number: u64, byte| number.wrapping_mul(257) ^ u64::from(byte));
             (number, if symbol.kind().integer { Role::Size } else { Role::Real })
         })
+    }
+
+    /// How many sizes are mentioned before the name with this number.
+    pub fn rank_of_size(&self, number: u64) -> i64 {
+        self.names.values().filter(|&&(other, role)| role == Role::Size && other < number).count() as i64
     }
 
     pub fn role(&self, symbol: &Symbol) -> Role {

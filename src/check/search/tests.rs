@@ -5,7 +5,7 @@ use crate::check::derivation::Context;
 use crate::finding::{Value, Values};
 use crate::model::Opaque;
 use crate::syntax::{Chain, Comparison, Connective, Content, parse_derivation};
-use crate::term::{Claim, Fact, Relation};
+use crate::term::{Claim, Fact, FactId, Kind, Relation, Spelling, Statement, Symbol};
 
 /// The claim on the last line of a derivation, with its facts.
 pub(super) fn read(text: &str) -> Result<(Claim, Vec<Fact>), String> {
@@ -88,8 +88,9 @@ fn steps() -> impl Iterator<Item = (&'static str, String)> {
 
 #[test]
 fn true_steps_are_not_refuted() {
-    let refuted = steps().filter_map(|(step, _)| Some((step, counterexample(step, Opaque::Refuse)?)));
-    assert_eq!(refuted.collect::<Vec<_>>(), []);
+    for (step, _) in steps() {
+        assert!(searching(step, Opaque::Refuse, |search| search.refute(Effort::Quick)).is_none(), "{step}");
+    }
 }
 
 #[test]
@@ -117,12 +118,22 @@ fn facts_that_hold_nowhere_refute_nothing() {
         "assume x > 0; assume x < 0; x = 1",
         "assume exp(x) = exp(x) + 10^{-100}; x = 1",
         "assume exp(x) = 2; assume exp(x) = 2 + 10^{-100}; x = 1",
+        "assume x^2 + y^2 = 2 - 10^{-30}; assume x + y = 2; x = 7",
         "random X; assume Var(X) = v; assume v < 0; v = 1",
         "random X_i; assume Var(X_i) = v; v ≥ 0",
         "matrix R: n x p; assume p > n; R^T*R*(R^T*R)^{-1} = 0",
     ] {
         assert_eq!(counterexample(text, Opaque::Refuse), None, "{text}");
     }
+}
+
+#[test]
+fn the_independence_of_a_defined_name_is_not_ignored() {
+    let (claim, _) = read("random X, Z\nlet Y = X^2\nCov(Y, Z) = 0").unwrap();
+    let random = |letters| Symbol::new(Spelling::plain(letters), Kind { random: true, ..Kind::default() });
+    let facts = [Fact { id: FactId(0), statement: Statement::Independent(vec![random("Y"), random("Z")]) }];
+    assert!(Search::new(&claim, &[], Opaque::Refuse).refute(Effort::Quick).is_some());
+    assert!(Search::new(&claim, &facts, Opaque::Refuse).refute(Effort::Full).is_none());
 }
 
 #[test]

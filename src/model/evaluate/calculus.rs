@@ -133,7 +133,7 @@ impl Evaluator<'_> {
             monomials.iter().try_fold(Dual::ZERO, |sum, (monomial, value)| {
                 cell.monomial = Some(*monomial);
                 this.budget.spend(value.cost())?;
-                Ok(&sum + &(value * &this.read(&mut cell)?.into()))
+                Ok(&sum + &(value * &this.read(&mut cell)?))
             })
         })
     }

@@ -98,6 +98,8 @@ pub(super) struct Evaluator<'a> {
     memo: Vec<Remembered>,
     /// The faces that the dice show in the outcome in hand.
     throws: Vec<moments::Fall>,
+    /// The cell that has the first ε, if a relation is differentiated by one.
+    pub varied: Option<&'a Cell>,
     /// How many derivatives are being taken.
     level: u32,
     depth: u32,
@@ -118,9 +120,14 @@ impl<'a> Evaluator<'a> {
             reads: 0,
             memo: Vec::new(),
             throws: Vec::new(),
+            varied: None,
             level: 0,
             depth: 0,
         }
+    }
+
+    pub fn varying(self, varied: Option<&'a Cell>) -> Self {
+        Evaluator { varied, level: varied.is_some().into(), ..self }
     }
 
     pub fn value(&mut self, term: &Term) -> Outcome {
@@ -130,6 +137,7 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let value = match &**term {
             Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..) => self.remembered(term),
+            Node::Pow(base, _) if !self.throws.is_empty() && !matches!(**base, Node::Name(..)) => self.remembered(term),
             _ => self.node(term),
         };
         self.depth -= 1;
@@ -211,7 +219,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates a mean or a moment once, and not again in each term of a sum around it.
+    /// Evaluates a mean, a moment or an inverse once, and not again in each term or outcome around it.
     fn remembered(&mut self, term: &Term) -> Outcome {
         if let Some(known) = self.memo.iter().find(|known| known.address == term.address()) {
             self.reads |= known.reads;
@@ -293,7 +301,7 @@ impl<'a> Evaluator<'a> {
         let mut cell = Cell::new(symbol, indices);
         self.each_entry(symbol, |this, entry| {
             cell.entry = entry;
-            this.read(&mut cell).map(Dual::Plain)
+            this.read(&mut cell)
         })
     }
 
@@ -312,7 +320,7 @@ impl<'a> Evaluator<'a> {
         Value::try_build(shape, |row, column| entry(self, (row as u16, column as u16)))
     }
 
-    fn read(&mut self, cell: &mut Cell) -> Result<Real, NoValue> {
+    fn read(&mut self, cell: &mut Cell) -> Result<Dual, NoValue> {
         let kind = cell.symbol.kind();
         let integer = kind.integer;
         if kind.random {
@@ -321,7 +329,9 @@ impl<'a> Evaluator<'a> {
         if let Some(log) = &mut self.log {
             log.note(cell);
         }
-        self.point.get(cell).filter(|value| !integer || value.is_integer()).ok_or(NoValue::Undefined)
+        let value =
+            Dual::from(self.point.get(cell).filter(|value| !integer || value.is_integer()).ok_or(NoValue::Undefined)?);
+        Ok(if self.varied == Some(cell) { value.nudged(1) } else { value })
     }
 
     fn side(&mut self, size: &Term) -> Result<usize, NoValue> {
@@ -369,7 +379,7 @@ impl<'a> Evaluator<'a> {
         };
         match whole {
             // The numbers along the way may be long, though the last is only enclosed.
-            Some(whole) => self.budget.spend(whole.unsigned_abs().min(1 << 16) / 8)?,
+            Some(whole) => self.budget.spend(whole.unsigned_abs().min(1 << 16) / 2)?,
             None => self.spend_on_series()?,
         }
         let power = base.pow(&exponent, self.point.precision).map(Value::Number);

@@ -72,8 +72,14 @@ impl Real {
         })
     }
 
+    /// Some number near `value`, to a relative error. The error doesn't vanish at 0.
+    pub fn around(value: f64, error: f64) -> Real {
+        let reach = error * (value.abs() + 1e-3);
+        Real::between(value - reach, value + reach)
+    }
+
     /// Some number from `low` to `high`.
-    pub fn between(low: f64, high: f64) -> Real {
+    fn between(low: f64, high: f64) -> Real {
         Real(Form::Rough(Interval((low.is_finite() && high.is_finite() && low <= high).then_some((low, high)))))
     }
 
@@ -120,7 +126,7 @@ impl Real {
         if let Form::Small(value, 1) = self.0 { Some(value) } else { None }
     }
 
-    /// The ends of a value that was made with [`Real::between`].
+    /// The ends of a value that is enclosed by machine floats.
     pub(in crate::model) fn ends(&self) -> Option<(f64, f64)> {
         if let Form::Rough(Interval(ends)) = self.0 { ends } else { None }
     }
