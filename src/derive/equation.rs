@@ -4,6 +4,7 @@ use super::Stuck;
 use super::desk::{Desk, Group, Unknown, groups};
 use super::monomial::{Factor, Monomial, common_factor, is_matrix, monomials, negated, total};
 use super::moves::has_sum;
+use super::words::message;
 use crate::term::{Function, Node, Relation, Sign, Statement, Term};
 
 /// An equation as `pivot`·`isolated` = `rest`, where only `isolated` has the unknown.
@@ -86,6 +87,36 @@ impl Desk {
         Ok((self.style.monomial(&rest.over(&pivot)).term(), needs))
     }
 
+    /// The value of `unknown`, from an `equation` that gives a power, logarithm or exponential of it.
+    pub fn undone(&mut self, equation: &Relation, unknown: &Unknown) -> Result<Term, Stuck> {
+        let Relation { lhs: isolated, rhs: value, .. } = equation;
+        let (is_power, is_exponential) =
+            (matches!(**isolated, Node::Pow(..)), matches!(**isolated, Node::Apply(Function::Exp, _)));
+        match self.page.sign(value) {
+            Some(Sign::Equal) if is_power => return Ok(Term::number(0)),
+            Some(Sign::Less | Sign::AtMost | Sign::Equal) if is_power || is_exponential => {
+                return Err(Stuck(message(
+                    "{} has no {}solution",
+                    &[equation, &if is_power { "positive " } else { "" }],
+                )));
+            }
+            Some(Sign::Greater) => {}
+            _ if is_exponential => self.page.require(Relation::with_zero(value.clone(), Sign::Greater).into()),
+            _ => {}
+        }
+        if is_power && !matches!(self.page.sign(&unknown.term), Some(Sign::Greater | Sign::AtLeast)) {
+            let positive = Relation::with_zero(unknown.term.clone(), Sign::Greater);
+            if !self.scales_are_positive {
+                let advice = "{} isn't linear; for its positive root, give `assume {}`";
+                return Err(Stuck(message(advice, &[equation, &positive])));
+            }
+            self.page.require(positive.into());
+        }
+        let value = undo(isolated, unknown, value.clone()).unwrap_or_else(|| value.clone());
+        let is_numeric = !value.any(&mut |part| part.head().is_some());
+        Ok(if is_numeric { total(&self.expanded(&value)?) } else { value })
+    }
+
     /// The equation `zero` = 0 for a vector as A·x = b, and its solution A⁻¹·b with the matrix A.
     pub fn for_vector(&mut self, zero: &Term, unknown: &Unknown) -> Result<Option<(Relation, Term, Term)>, Stuck> {
         let terms = self.expanded(zero)?;
@@ -130,7 +161,7 @@ fn not_zero(term: &Term) -> Relation {
 }
 
 /// The value of `unknown` when `isolated` has `value`. Of a square, it is the root that isn't negative.
-pub fn undo(isolated: &Term, unknown: &Unknown, value: Term) -> Option<Term> {
+fn undo(isolated: &Term, unknown: &Unknown, value: Term) -> Option<Term> {
     match &**isolated {
         _ if *isolated == unknown.term => Some(value),
         Node::Pow(base, two) if *two == Term::number(2) => undo(base, unknown, value.apply(Function::Sqrt)),

@@ -39,8 +39,10 @@ impl Desk {
         for using in
             [Using::Nothing, Using::Sums, Using::Values].into_iter().filter(|&using| varies || using == Using::Nothing)
         {
-            let values =
-                chains.iter().map(|chain| self.at_solution(chain.last(), roots, using)).collect::<Result<Vec<_>, _>>();
+            let values = chains
+                .iter()
+                .map(|chain| self.at_solution(chain.last(), gradient, roots, using))
+                .collect::<Result<Vec<_>, _>>();
             let Ok(values) = values else { continue };
             let nature = self.nature_of(&values)?;
             if nature != Nature::Unknown {
@@ -50,15 +52,14 @@ impl Desk {
         }
         let (using, nature, values) = best;
 
-        let noun = if unknowns.len() == 1 { "The second derivative" } else { "The second derivatives" };
-        if using == Using::Nothing {
-            self.page.say(&[
-                &noun,
-                &if unknowns.len() == 1 { " shows" } else { " show" },
-                &" what kind of point this is.",
-            ]);
-        } else {
-            self.page.say(&[&noun, &" at this point:"]);
+        let heading = match (using, unknowns.len()) {
+            (Using::Nothing, 1) => "The second derivative shows what kind of point this is.",
+            (Using::Nothing, _) => "The second derivatives show what kind of point this is.",
+            (_, 1) => "The second derivative is needed only at this point.",
+            _ => "The second derivatives are needed only at this point.",
+        };
+        self.page.say(heading, &[]);
+        if using != Using::Nothing {
             for root in roots {
                 self.page.suppose(root.equation().into());
             }
@@ -67,19 +68,29 @@ impl Desk {
         Ok(nature)
     }
 
-    fn at_solution(&mut self, entry: &Term, roots: &[Root], using: Using) -> Result<Term, Stuck> {
-        // A root may have later ones in it, but no chain of them is longer than the list.
-        let in_values = || roots.iter().flat_map(|_| roots).fold(entry.clone(), |value, root| root.put_into(&value));
+    fn at_solution(
+        &mut self,
+        entry: &Term,
+        gradient: &[Function],
+        roots: &[Root],
+        using: Using,
+    ) -> Result<Term, Stuck> {
         let value = match using {
             Using::Nothing => entry.clone(),
-            Using::Values => in_values(),
-            Using::Sums if roots.len() > 1 && self.fraction(&in_values()).is_ok_and(|(above, _)| above.is_empty()) => {
-                Term::number(0)
-            }
+            // A root may have later ones in it, but no chain of them is longer than the list.
+            Using::Values => roots.iter().flat_map(|_| roots).fold(entry.clone(), |value, root| root.put_into(&value)),
+            Using::Sums if gradient.iter().any(|slope| self.is_multiple(entry, &slope.form)) => Term::number(0),
             Using::Sums => roots.iter().try_fold(entry.clone(), |value, root| self.without_sum(&value, root))?,
         };
         let is_changed = self.style.tidy(&value) != self.style.tidy(entry);
         Ok(if is_changed { self.factored(&value)?.term() } else { entry.clone() })
+    }
+
+    /// Whether two fractions have the same numerator, but for a number.
+    fn is_multiple(&mut self, entry: &Term, slope: &Term) -> bool {
+        let [Ok((a, _)), Ok((b, _))] = [entry, slope].map(|term| self.fraction(term)) else { return false };
+        let ratios: Vec<_> = a.iter().zip(&b).map(|(a, b)| a.clone().over(b)).collect();
+        a.len() == b.len() && a.len() > 1 && ratios.iter().all(|ratio| ratio.factors.is_empty() && *ratio == ratios[0])
     }
 
     /// Solves the root's equation for one of its sums, and puts that into `term`.
@@ -143,11 +154,8 @@ impl Desk {
             self.write_entry(chain, sign)?;
         }
         if values.iter().enumerate().any(|(spot, value)| !is_diagonal(spot) && !is_zero(value)) {
-            self.page.say(&[&if order == 2 {
-                "The determinant of the Hessian:"
-            } else {
-                "The leading minors of the Hessian:"
-            }]);
+            let what = if order == 2 { "determinant" } else { "leading minors" };
+            self.page.say("The {} of the Hessian:", &[&what]);
             for size in 2..=order {
                 let mut chain = Chain::from(&minor(&names, values, order, size));
                 let value = self.factored(&minor(values, values, order, size))?.term();

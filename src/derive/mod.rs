@@ -1,12 +1,13 @@
 //! Steps towards a goal. Whatever proposes a step here may guess, for the page takes none without a proof.
 //!
-//! `problem` reads the task, and `goals` outlines each kind of derivation. Its stages are `expand`,
+//! `problem` reads the task, and `goals` and `optimum` outline each kind of derivation. Its stages are `expand`,
 //! `differentiate`, `solve` and the test of the optimum (`squares`, `hessian`). They all work at one `desk`, write on
 //! one `page`, and put terms in a textbook's order by `style`. `data` evaluates the solution on a table.
 
 mod data;
 mod desk;
 mod differentiate;
+mod domain;
 mod equation;
 mod expand;
 mod goals;
@@ -15,6 +16,7 @@ mod kept;
 mod monomial;
 mod moves;
 mod naming;
+mod optimum;
 mod page;
 mod problem;
 mod publish;
@@ -135,7 +137,7 @@ impl Stuck {
     /// A step was proposed and has no proof.
     fn at(claim: &Claim, why: Unproved) -> Self {
         match (why, claim.relations().last()) {
-            (Unproved::Remainder(_), Some(next)) => Stuck(words::message(&[&"the next step can't be proved: ", next])),
+            (Unproved::Remainder(_), Some(next)) => Stuck(words::message("the next step can't be proved: {}", &[next])),
             (why, _) => why.into(),
         }
     }

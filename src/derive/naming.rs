@@ -1,6 +1,5 @@
 //! Names for the sums that an elimination leaves, such as Sxx = Σxᵢ² − (Σxᵢ)²/n.
 
-use super::Stuck;
 use super::desk::{Desk, Unknown, groups};
 use super::monomial::{Monomial, negated, total};
 use super::moves::has_sum;
@@ -25,12 +24,7 @@ impl Desk {
 
     /// Defines what is left of each coefficient when `unknown` is eliminated with the equation at `pivot`, and gives the
     /// other equations in those names, each with its place.
-    pub fn name_sums(
-        &mut self,
-        system: &mut System,
-        pivot: usize,
-        unknown: &Unknown,
-    ) -> Result<Vec<(usize, Relation)>, Stuck> {
+    pub fn name_sums(&mut self, system: &mut System, pivot: usize, unknown: &Unknown) -> Vec<(usize, Relation)> {
         let open: Vec<_> = system.open().map(|row| row.own.clone()).collect();
         let places: Vec<_> = (0..system.rows.len()).filter(|&place| !system.rows[place].is_solved).collect();
         let table: Vec<_> = system.open().filter_map(|row| self.coefficients(&row.equation, &open)).collect();
@@ -46,7 +40,7 @@ impl Desk {
         let labels: Vec<_> = (0..=open.len()).map(label).collect();
         let letter = LETTERS.get(self.unknowns.len() - open.len()).unwrap_or(&"S");
 
-        self.page.say(&[&"Name what is left of the sums once ", &unknown.term, &" is eliminated."]);
+        self.page.say("Name what is left of the sums once {} is eliminated.", &[&unknown.term]);
         let mut named: Vec<(Term, Term)> = Vec::new();
         let mut equations = Vec::new();
         for (row, coefficients) in table.iter().enumerate().filter(|(row, _)| *row != top) {
@@ -71,7 +65,7 @@ impl Desk {
             let [left, right] = sides.map(|side| self.style.tidy(&Term::sum(side)));
             equations.push((places[row], Relation::new(left, Sign::Equal, right)));
         }
-        Ok(equations)
+        equations
     }
 
     /// a − bc/d

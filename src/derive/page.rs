@@ -78,12 +78,12 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn say(&mut self, words: &[&dyn Words]) {
-        self.items.push(Item::Prose(sentence(words)));
+    pub fn say(&mut self, template: &str, words: &[&dyn Words]) {
+        self.items.push(Item::Prose(sentence(template, words)));
     }
 
-    pub fn say_at(&mut self, place: usize, words: &[&dyn Words]) {
-        self.items.insert(place, Item::Prose(sentence(words)));
+    pub fn say_at(&mut self, place: usize, template: &str, words: &[&dyn Words]) {
+        self.items.insert(place, Item::Prose(sentence(template, words)));
     }
 
     /// A number for the next declaration.
@@ -144,9 +144,7 @@ impl Page {
     /// Proves `claim`, and gives its laws: those that it was `made_by` if they suffice, and else the fewest that do.
     fn prove(&mut self, claim: &Claim, made_by: &[Law]) -> Result<LawSet, Stuck> {
         let laws = made_by.iter().copied().collect();
-        let mut follows =
-            |unfold| self.calculator_with(laws, unfold).is_ok_and(|calculator| calculator.prove(claim).is_ok());
-        if follows(false) || follows(true) {
+        if self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()) {
             return Ok(laws);
         }
         let proof = algebra::prove(claim, &self.facts, Settings::default()).map_err(|why| Stuck::at(claim, why))?;

@@ -130,23 +130,22 @@ fn unknowns(goal: &Goal, whole: &Term, scope: &Scope) -> Result<Vec<Unknown>, St
             Node::Name(symbol, indices) if indices.is_empty() || matches!(goal, Goal::Differentiate(_)) => {
                 symbol.clone()
             }
-            Node::Defined(_) => return Err(message(&[name, &" is defined, so it can't vary"])),
+            Node::Defined(_) => return Err(message("{} is defined, so it can't vary", &[name])),
             _ => {
-                return Err(message(&[
-                    &term,
-                    &" can't be an unknown: that takes a name or its square, such as m or σ²",
-                ]));
+                return Err(message(
+                    "{} can't be an unknown: that takes a name or its square, such as m or σ²",
+                    &[&term],
+                ));
             }
         };
         if !present.contains(&symbol) {
-            return Err(message(&[
-                &term,
-                &" doesn't occur in ",
-                &if matches!(goal, Goal::Solve(_)) { "the equation" } else { "the expression" },
-            ]));
+            return Err(message(
+                "{} doesn't occur in {}",
+                &[&term, &if matches!(goal, Goal::Solve(_)) { "the equation" } else { "the expression" }],
+            ));
         }
         if unknowns.iter().any(|unknown| unknown.term == term || (unknown.symbol == symbol && unknown.is_square())) {
-            return Err(message(&[&term, &" is listed twice"]));
+            return Err(message("{} is listed twice", &[&term]));
         }
         unknowns.push(Unknown { key: list.get(tree.span.clone()).unwrap_or(list).trim().into(), term, symbol });
     }

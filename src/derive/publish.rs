@@ -60,7 +60,7 @@ impl Derivation {
         };
         let values =
             self.results.roots.iter().zip(&estimate.values).map(|(root, value)| Number(&root.unknown.term, value));
-        sentence(&[&rows.as_str(), &values.collect::<Vec<_>>(), &"."])
+        sentence("{}{}.", &[&rows.as_str(), &values.collect::<Vec<_>>()])
     }
 
     pub fn steps(&self) -> Vec<DerivedStep> {

@@ -2,13 +2,13 @@
 
 use super::Stuck;
 use super::desk::{Desk, Unknown};
-use super::equation::{Linear, undo};
+use super::equation::Linear;
 use super::monomial::{Monomial, is_matrix, total};
 use super::moves::{has_sum, size, sums_as_means};
 use super::page::{Item, Solving};
-use super::words::{Words, message};
+use super::words::message;
 use crate::laws::Law::{self, BothSides, Inverse, Mean};
-use crate::term::{Function, Node, Relation, Sign, Statement, Term};
+use crate::term::{Relation, Sign, Statement, Term};
 
 /// The formulas grow threefold with each further unknown.
 const MOST_UNKNOWNS: usize = 8;
@@ -79,7 +79,9 @@ impl Desk {
         let next = Solving::from(system.equations());
         let solving = std::mem::replace(&mut system.solving, next);
         if !solving.rows.is_empty() {
-            self.page.say_at(place, &[&heading, &needs]);
+            if !heading.is_empty() || !needs.is_empty() {
+                self.page.say_at(place, format!("{heading}{needs}").trim_start(), &[]);
+            }
             self.page.items.push(Item::Solving(solving));
         }
         system.conditions_before = self.page.conditions.len();
@@ -93,11 +95,10 @@ impl Desk {
         laws: &[Law],
     ) -> Result<(), Stuck> {
         let Some((equation, value, matrix)) = self.for_vector(zero, unknown)? else {
-            return Err(Stuck(message(&[
-                &"the equation isn't a matrix times ",
-                &unknown.term,
-                &" set equal to a constant",
-            ])));
+            return Err(Stuck(message(
+                "the equation isn't a matrix times {} set equal to a constant",
+                &[&unknown.term],
+            )));
         };
         self.page.rewrite(&mut system.solving, vec![equation], laws)?;
         if is_matrix(&matrix) {
@@ -173,7 +174,7 @@ impl Desk {
         for row in system.open() {
             let rest = system.roots.iter().fold(row.equation.difference(), |rest, root| root.put_into(&rest));
             if !self.expanded(&system.roots.iter().fold(rest, |rest, root| root.put_into(&rest)))?.is_empty() {
-                return Err(Stuck(message(&[&"there is no solution unless ", &row.equation])));
+                return Err(Stuck(message("there is no solution unless {}", &[&row.equation])));
             }
         }
         Ok(())
@@ -206,76 +207,38 @@ impl Desk {
 
     fn eliminate(&mut self, system: &mut System, place: usize, unknown: Unknown, linear: &Linear) -> Result<(), Stuck> {
         let (quotient, needs) = self.quotient(linear)?;
-        let names_sums = self.has_long_closed_form(system, &unknown, &quotient);
-        if names_sums {
-            self.show(system, &[BothSides])?;
-            self.write_down(system);
-            system.solving = Solving::from(system.open().map(|row| row.equation.clone()).collect());
-        }
-        let named = if names_sums { self.name_sums(system, place, &unknown)? } else { Vec::new() };
-        if names_sums {
-            system.heading = (self.page.items.len(), "Eliminate one unknown after another.");
-        }
+        let is_long = self.has_long_closed_form(system, &unknown, &quotient);
+        let named = is_long.then(|| self.start_afresh(system, place, &unknown)).transpose()?;
         needs.into_iter().for_each(|need| self.page.require(need));
 
-        let root = self.undone(system, place, unknown, &linear.isolated, quotient)?;
+        let mut value = quotient;
+        if linear.isolated != unknown.term {
+            system.rows[place].equation = Relation::new(linear.isolated.clone(), Sign::Equal, value);
+            self.show(system, &[BothSides])?;
+            value = self.undone(&system.rows[place].equation, &unknown)?;
+        }
+        let root = Root { unknown, value };
         system.rows[place] = Row { equation: root.equation(), own: root.unknown.clone(), is_solved: true };
         system.roots.push(root.clone());
-        if names_sums {
-            named.into_iter().for_each(|(place, equation)| system.rows[place].equation = equation);
-            let mut places = 0..;
-            system.rows.retain(|row| places.next() == Some(place) || !row.is_solved);
-            return self.show(system, &[BothSides]);
-        }
-        self.substitute(system, &root)
+        let Some(named) = named else { return self.substitute(system, &root) };
+        named.into_iter().for_each(|(place, equation)| system.rows[place].equation = equation);
+        system.rows.retain(|row| row.own.term == root.unknown.term || !row.is_solved);
+        self.show(system, &[BothSides])
     }
 
-    /// The root, from the value of a function of the unknown.
-    fn undone(
+    /// Ends the steps so far, names the sums, and starts again from the open equations. Gives those in the new names.
+    fn start_afresh(
         &mut self,
         system: &mut System,
-        place: usize,
-        unknown: Unknown,
-        isolated: &Term,
-        value: Term,
-    ) -> Result<Root, Stuck> {
-        if *isolated == unknown.term {
-            return Ok(Root { unknown, value });
-        }
-        system.rows[place].equation = Relation::new(isolated.clone(), Sign::Equal, value.clone());
+        pivot: usize,
+        unknown: &Unknown,
+    ) -> Result<Vec<(usize, Relation)>, Stuck> {
         self.show(system, &[BothSides])?;
-        let is_power = matches!(**isolated, Node::Pow(..));
-        if is_power && value == Term::number(0) {
-            return Ok(Root { unknown, value });
-        }
-        if is_power || matches!(**isolated, Node::Apply(Function::Exp, _)) {
-            match self.page.sign(&value) {
-                Some(Sign::Less | Sign::AtMost | Sign::Equal) => {
-                    let kind = if is_power { "positive " } else { "" };
-                    return Err(Stuck(message(&[&system.rows[place].equation, &" has no ", &kind, &"solution"])));
-                }
-                Some(Sign::Greater) => {}
-                _ if is_power => {}
-                _ => self.page.require(Relation::with_zero(value.clone(), Sign::Greater).into()),
-            }
-        }
-        if is_power && !matches!(self.page.sign(&unknown.term), Some(Sign::Greater | Sign::AtLeast)) {
-            let positive = Relation::with_zero(unknown.term.clone(), Sign::Greater);
-            if !self.scales_are_positive {
-                let equation = &system.rows[place].equation;
-                return Err(Stuck(message(&[
-                    equation,
-                    &" isn't linear; for its positive root, give `assume ",
-                    &positive,
-                    &"`",
-                ])));
-            }
-            self.page.require(positive.into());
-        }
-        let value = undo(isolated, &unknown, value.clone()).unwrap_or(value);
-        let simple =
-            self.expanded(&value).map(|terms| total(&terms)).ok().filter(|simple| simple.as_number().is_some());
-        Ok(Root { unknown, value: simple.unwrap_or(value) })
+        self.write_down(system);
+        system.solving = Solving::from(system.open().map(|row| row.equation.clone()).collect());
+        let named = self.name_sums(system, pivot, unknown);
+        system.heading = (self.page.items.len(), "Eliminate one unknown after another.");
+        Ok(named)
     }
 
     /// Puts the root into the open equations, unless it is settled and can stay there as a name.
@@ -324,17 +287,12 @@ impl Desk {
         let has_open = |row: &&Row| open.iter().any(|unknown| unknown.is_in(&row.equation.difference()));
         let names: Vec<_> = open.iter().map(|unknown| unknown.term.clone()).collect();
         let failing = system.open().find(|row| !has_open(row) && row.equation.lhs != row.equation.rhs);
-        let words: &[&dyn Words] = match (system.open().find(has_open), failing) {
-            (_, Some(row)) if row.equation.rhs.as_number().is_some() => {
-                &[&"there is no solution: it would need ", &row.equation]
-            }
-            (_, Some(row)) => &[&"there is no solution unless ", &row.equation],
-            (Some(row), _) => {
-                &[&row.equation, &" can't be solved for ", &names, &": it isn't linear, even without denominators"]
-            }
-            (None, None) => &[&"the equations leave ", &names, &" undetermined"],
-        };
-        Stuck(message(words))
+        Stuck(match (system.open().find(has_open), failing) {
+            (_, Some(Row { equation, .. })) if equation.rhs.as_number().is_some() => "there is no solution".into(),
+            (_, Some(row)) => message("there is no solution unless {}", &[&row.equation]),
+            (Some(row), _) => message("{} can't be solved for {}: it isn't linear", &[&row.equation, &names]),
+            (None, None) => message("the equations leave {} undetermined", &[&names]),
+        })
     }
 }
 

@@ -4,24 +4,32 @@ use crate::listing::Phrase;
 use crate::syntax::{Notation, print, write, write_relation};
 use crate::term::{Relation, Term};
 
+const MOST_LISTED: usize = 8;
+
 /// Something that can stand in a sentence.
 pub trait Words {
     fn add_to(&self, phrases: &mut Vec<Phrase>);
 }
 
-pub fn sentence(words: &[&dyn Words]) -> Vec<Phrase> {
+/// `template` with one of `words` for each `{}`.
+pub fn sentence(template: &str, words: &[&dyn Words]) -> Vec<Phrase> {
     let mut phrases = Vec::new();
-    words.iter().for_each(|part| part.add_to(&mut phrases));
+    for (place, text) in template.split("{}").enumerate() {
+        if !text.is_empty() {
+            text.add_to(&mut phrases);
+        }
+        words.get(place).inspect(|word| word.add_to(&mut phrases));
+    }
     phrases
 }
 
 /// The sentence as plain text, for a message.
-pub fn message(words: &[&dyn Words]) -> String {
+pub fn message(template: &str, words: &[&dyn Words]) -> String {
     let text = |phrase| match phrase {
         Phrase::Text(text) => text,
         Phrase::Math(tree) => print(&tree, Notation::Unicode, usize::MAX),
     };
-    sentence(words).into_iter().map(text).collect()
+    sentence(template, words).into_iter().map(text).collect()
 }
 
 impl Words for &str {
@@ -45,9 +53,14 @@ impl Words for Relation {
     }
 }
 
-/// "a, b and c"
+/// "a, b and c", or of many, "a and so on to z".
 impl<T: Words> Words for Vec<T> {
     fn add_to(&self, phrases: &mut Vec<Phrase>) {
+        if let [first, .., last] = &self[..]
+            && self.len() > MOST_LISTED
+        {
+            return phrases.extend(sentence("{} and so on to {}", &[first, last]));
+        }
         for (place, item) in self.iter().enumerate() {
             if place > 0 {
                 if place + 1 == self.len() { " and " } else { ", " }.add_to(phrases);

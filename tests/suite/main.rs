@@ -15,3 +15,7 @@ mod practice;
 mod repairs;
 
 mod listings;
+
+mod data;
+
+mod derive;

@@ -3,7 +3,7 @@
 use csv::ByteRecord;
 
 use super::numbers::Mark;
-use super::{cells, reader};
+use super::{cells, format};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -65,7 +65,7 @@ impl Candidate {
 }
 
 fn rows(top: &[u8], delimiter: u8) -> impl Iterator<Item = ByteRecord> {
-    reader(top, delimiter).into_byte_records().map_while(Result::ok)
+    format(top, delimiter).from_reader(top).into_byte_records().map_while(Result::ok)
 }
 
 /// The length of `top` without a last line that was cut short.

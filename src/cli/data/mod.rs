@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use csv::ByteRecord;
+use csv::{ByteRecord, Terminator};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use sumwise::Decimal;
 
@@ -35,13 +35,13 @@ pub fn read(
     text.by_ref().take(TOP).read_to_end(&mut top).map_err(|error| in_file(error.to_string()))?;
     let layout = Layout::of(&top, wanted).map_err(in_file)?;
 
-    let mut table = reader(top.chain(text), layout.delimiter);
+    let mut table = format(&top, layout.delimiter).from_reader(top.chain(text).chain(&b"\n"[..]));
     let (mut row, mut numbers) = (ByteRecord::new(), Vec::new());
     let mut count = 0;
     while table.read_byte_record(&mut row).map_err(|error| in_file(error.to_string()))? {
         count += 1;
         if count > layout.skipped && !cells(&row).all(|cell| cell.is_empty()) {
-            let line = row.position().map_or(0, csv::Position::line).max(count as u64);
+            let line = (table.position().line() - 1).max(count as u64);
             let taken = read_row(&row, &layout, &mut numbers).and_then(|()| take(&numbers));
             taken.map_err(|message| in_file(format!("row {line}: {message}")))?;
         }
@@ -49,8 +49,12 @@ pub fn read(
     Ok(layout.places.iter().map(|&place| layout.header[place].clone()).collect())
 }
 
-fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
+/// Rows end at the line feed and not at a return before it, so that after each the reader is on the next line.
+fn format(top: &[u8], delimiter: u8) -> csv::ReaderBuilder {
+    let end = if top.contains(&b'\n') { Terminator::Any(b'\n') } else { Terminator::CRLF };
+    let mut format = csv::ReaderBuilder::new();
+    format.delimiter(delimiter).terminator(end).has_headers(false).flexible(true);
+    format
 }
 
 fn cells(row: &ByteRecord) -> impl Iterator<Item = Cow<'_, str>> {

@@ -120,7 +120,7 @@ impl Sketch {
             Some(root.clone().apply(Function::Sqrt))
         });
         let height = compile(&squares_as_slots, &mut |part| self.unknowns.iter().position(|unknown| unknown == part))
-            .map_err(|part| message(&[&self.name, &" can't be drawn, for ", &part, &" has no value"]))?;
+            .map_err(|part| message("{} can't be drawn, for {} has no value", &[&self.name, &part]))?;
         let level = height(&values.iter().map(|value| value.value).collect::<Vec<_>>()).abs();
         let relief = match &self.regression {
             Some(_) if level > 1e-9 => 4.0 * level,

@@ -107,7 +107,7 @@ impl Tally {
         let floats = self.sums.start_row(cells);
         for (relation, [lhs, rhs]) in &self.row_conditions {
             if lhs(floats).partial_cmp(&rhs(floats)).is_some_and(|order| !holds(relation.sign, order)) {
-                return Err(message(&[&"the data breaks the condition ", relation]));
+                return Err(message("the data breaks the condition {}", &[relation]));
             }
         }
         if let Some(sketch) = &mut self.sketch {
@@ -125,7 +125,7 @@ impl Tally {
         if let Some(size) =
             self.sums.sizes.iter().find(|size| size.as_number().is_some_and(|size| *size != rows.into()))
         {
-            return Err(message(&[&"the sums run to ", size, &format!(", but there are {rows} rows").as_str()]));
+            return Err(message("the sums run to {}{}", &[size, &format!(", but there are {rows} rows").as_str()]));
         }
         let mut known: Vec<_> = self.sums.values().into_iter().map(|(name, value)| (name, Real::from(value))).collect();
         self.test_conditions(&known)?;
@@ -140,7 +140,7 @@ impl Tally {
         for (relation, difference) in &self.conditions {
             let order = model::evaluate(difference, known).ok().and_then(|value| value.sign());
             if order.is_some_and(|order| !holds(relation.sign, order)) {
-                return Err(message(&[&"the data breaks the condition ", relation]));
+                return Err(message("the data breaks the condition {}", &[relation]));
             }
         }
         Ok(())
@@ -152,9 +152,9 @@ impl Tally {
         while let Some(place) = self.next_root(&values) {
             let Root { unknown, value: formula } = &self.roots[place];
             if let Some(name) = missing_name(formula, known) {
-                return Err(message(&[&name, &" has no value; give it one with `let ", &name, &" = …`"]));
+                return Err(message("{} has no value; give it one with `let {} = …`", &[&name, &name]));
             }
-            let undefined = |_| message(&[&unknown.term, &" has no value on this data"]);
+            let undefined = |_| message("{} has no value on this data", &[&unknown.term]);
             let value = model::evaluate(formula, known).map_err(undefined)?;
             let name = if unknown.is_square() { formula.clone().apply(Function::Sqrt) } else { formula.clone() };
             known.push((unknown.symbol.clone(), model::evaluate(&name, known).map_err(undefined)?));

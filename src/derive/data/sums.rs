@@ -52,7 +52,7 @@ impl Sums {
         }
         let laws = [Law::Expand, Law::SumSplit, Law::SumFactor, Law::SumConstant, Law::SumSwap].into_iter().collect();
         let settings = Settings { laws, ..Settings::default() };
-        let too_hard = |term: &Term| message(&[term, &" can't be added up in one pass over the rows"]);
+        let too_hard = |term: &Term| message("{} can't be added up in one pass over the rows", &[term]);
         let mut calculator = Calculator::new(&[], settings).map_err(|_| too_hard(term))?;
         try_replace_bigs(&unfold(term, &|_| true), &mut |sum| {
             self.note_ranges(sum)?;
@@ -72,7 +72,7 @@ impl Sums {
             Node::Big(_, binder, _) => match length(binder) {
                 Some(size) if self.sizes.contains(&size) => {}
                 Some(size) if size.head().is_some() || size.as_number().is_some() => self.sizes.push(size),
-                _ => outcome = Err(message(&[part, &" doesn't run over all the rows, from 1"])),
+                _ => outcome = Err(message("{} doesn't run over all the rows, from 1", &[part])),
             },
             _ => {}
         });
@@ -146,7 +146,7 @@ impl Sums {
         self.rounded.clear();
         for (factor, function) in &self.computed {
             self.rounded
-                .push(Decimal::rounded(function(&self.floats)).ok_or_else(|| message(&[factor, &" has no value"]))?);
+                .push(Decimal::rounded(function(&self.floats)).ok_or_else(|| message("{} has no value", &[factor]))?);
         }
         let row = Decimal::from(self.rows);
         for sum in &mut self.sums {
