@@ -8,6 +8,9 @@ pub use derive::{
     derive,
 };
 
+#[doc(hidden)]
+pub mod benchmark;
+
 pub mod document;
 
 pub mod check;

@@ -93,6 +93,8 @@ pub enum Label {
 
 pub type Parts = SmallVec<[Id; 3]>;
 
+pub type Found = SmallVec<[Id; 24]>;
+
 /// Rows and columns.
 pub type Size = (Id, Id);
 
@@ -271,15 +273,17 @@ impl Atoms {
     }
 
     /// Every atom in `roots` or inside one, once each.
-    pub fn within(&self, roots: impl IntoIterator<Item = Id>) -> Vec<Id> {
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        let mut waiting: Vec<Id> = roots.into_iter().collect();
+    pub fn within(&self, roots: impl IntoIterator<Item = Id>) -> Found {
+        let (mut seen, mut found) = (FxHashSet::default(), Found::new());
+        let mut waiting: Found = roots.into_iter().collect();
         while let Some(id) = waiting.pop() {
-            if seen.insert(id) {
+            // The first few are searched in place, and only the rest are hashed.
+            let first = &found[..found.len().min(found.inline_size())];
+            if !first.contains(&id) && (found.len() < found.inline_size() || seen.insert(id)) {
                 found.push(id);
                 match self.head(id) {
                     Head::Value(poly) => waiting.extend(poly.atoms()),
-                    _ => waiting.extend(self.parts(id)),
+                    _ => waiting.extend_from_slice(self.parts(id)),
                 }
             }
         }

@@ -35,6 +35,10 @@ impl Calculator {
         Ok(self.algebra.read_back(&poly))
     }
 
+    pub fn count_terms(&mut self, term: &Term) -> Outcome<usize> {
+        self.normalise(term).map(|poly| poly.len())
+    }
+
     /// A numerator, and a denominator that is a product of factors, with common factors cancelled.
     pub fn fraction(&mut self, term: &Term) -> Outcome<(Term, Term)> {
         let poly = self.normalise(term)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Unproved;
-use super::atom::{Head, Label, Reach, UNIT};
+use super::atom::{Atoms, Head, Label, Reach, UNIT};
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly, as_rational};
 use super::special::half;
@@ -11,6 +11,9 @@ use crate::laws::Law;
 use crate::term::{Function, Operator, Rational};
 
 const NO_GRADIENT: Unproved = Unproved::Unsupported("this derivative by a vector or a matrix");
+
+/// From this many terms on, a polynomial is sorted by name before it is differentiated.
+const LONG: usize = 64;
 
 /// One variable, moving in one direction.
 struct Variation {
@@ -30,6 +33,8 @@ impl Algebra {
         };
         let result = if !self.law(Law::Differentiate) {
             self.unevaluated(body, variable)
+        } else if let Some(terms) = self.terms_with(body, variable) {
+            self.vary(&terms, &mut self.variation(variable, Poly::one()))?
         } else if let Some(size) = self.atoms.info(variable).size {
             let direction = self.atoms.intern(Head::Direction(variable), &[variable], Some(size));
             let change = self.vary(body, &mut self.variation(variable, Poly::atom(direction)))?;
@@ -45,6 +50,26 @@ impl Algebra {
             return Ok(result);
         }
         self.times((Monomial::power(variable, ONE - exponent), Rational::ONE / as_rational(exponent)), &result)
+    }
+
+    /// The terms of a long polynomial that have a plain name. They are sorted by name once, for all its derivatives.
+    fn terms_with(&mut self, body: &Poly, variable: Id) -> Option<Poly> {
+        let is_plain = |atoms: &Atoms, atom| matches!(atoms.head(atom), Head::Name(_)) && atoms.parts(atom).is_empty();
+        if body.len() < LONG || !is_plain(&self.atoms, variable) || self.atoms.info(variable).size.is_some() {
+            return None;
+        }
+        if self.by_name.0 != *body {
+            let mut places: FxHashMap<Id, Vec<usize>> = FxHashMap::default();
+            for (place, (monomial, _)) in body.terms().iter().enumerate() {
+                for name in self.atoms.within(monomial.atoms()).into_iter().filter(|&atom| is_plain(&self.atoms, atom))
+                {
+                    places.entry(name).or_default().push(place);
+                }
+            }
+            self.by_name = (body.clone(), places);
+        }
+        let places = self.by_name.1.get(&variable).map_or(&[][..], Vec::as_slice);
+        Some(Poly::collect(places.iter().map(|&place| body.terms()[place].clone()).collect()))
     }
 
     fn variation(&self, variable: Id, direction: Poly) -> Variation {

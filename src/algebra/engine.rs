@@ -36,6 +36,8 @@ pub struct Algebra {
     pub angles: FxHashMap<Monomial, i64>,
     /// The lower bounds from which ranges are measured, besides 0.
     pub origins: Vec<Poly>,
+    /// The long polynomial that was differentiated last, and the places of the terms that have each name.
+    pub by_name: (Poly, FxHashMap<Id, Vec<usize>>),
     pub fired: LawSet,
     pub used: Reasons,
     /// Whether some normal form could have been better with more knowledge.
@@ -58,6 +60,7 @@ impl Algebra {
             bases: Vec::new(),
             angles: FxHashMap::default(),
             origins: Vec::new(),
+            by_name: (Poly::zero(), FxHashMap::default()),
             fired: LawSet::NONE,
             used: 0,
             doubted: false,

@@ -1,6 +1,6 @@
 //! Sums as atoms. Indices that share factors form one atom, under its least numbering, so swapping sums needs no rule.
 
-use super::atom::{Domain, Head, Parts};
+use super::atom::{Domain, Head, Parts, UNIT};
 use super::engine::{Algebra, Outcome, if_defined};
 use super::linear::{Acts, LinearLaws};
 use super::poly::{Id, Monomial, ONE, Poly, is_negative};
@@ -58,7 +58,10 @@ impl Algebra {
     }
 
     pub fn is_finite(&self, index: Id) -> bool {
-        self.atoms.parts(index).iter().all(|&bound| !self.atoms.is_infinite(&self.atoms.poly(bound)))
+        self.atoms.parts(index).iter().all(|&bound| match self.atoms.head(bound) {
+            Head::Value(bound) => !self.atoms.is_infinite(bound),
+            head => *head != Head::Infinity,
+        })
     }
 
     /// The number of terms, if the upper bound is provably at least the lower less 1.
@@ -84,7 +87,18 @@ impl Algebra {
         Ok(self.atoms.scalar(Head::Index(number, Domain::Integers), &range))
     }
 
+    /// Whether the summand is a product of names at the index itself, from 1 to a name: no rule changes that.
+    fn is_plain_sum(&self, index: Id, summand: &Poly) -> bool {
+        let is_name = |atom: Id| matches!(self.atoms.head(atom), Head::Name(_));
+        let is_entry = |atom: Id| is_name(atom) && self.atoms.parts(atom).iter().all(|&part| part == index);
+        let is_simple = matches!(*self.atoms.parts(index), [UNIT, high] if is_name(high));
+        is_simple && summand.atoms().all(is_entry)
+    }
+
     fn close_sum(&mut self, index: Id, summand: &Poly) -> Outcome<Poly> {
+        if self.is_plain_sum(index, summand) {
+            return self.bind(Operator::Sum, &[index], summand);
+        }
         if *self.atoms.head(index) == Head::Index(self.atoms.bit(index).trailing_zeros() as u8, Domain::Integers) {
             for rule in [Self::collapse_delta, Self::write_out, Self::closed_form, Self::move_range] {
                 if let Some(result) = if_defined(rule(self, index, summand))?.flatten() {
@@ -165,6 +179,12 @@ impl Algebra {
         let reach =
             indices.iter().fold(self.atoms.reach(body), |reach, &index| reach.join(self.atoms.info(index).reach));
         let free = indices.iter().fold(reach.indices, |free, &index| free & !self.atoms.bit(index));
+        if let [index] = *indices
+            && self.atoms.bit(index) == 1 << unused(free)?
+        {
+            let (atom, negated) = self.bound_atom(operator, Parts::from_slice(indices), body);
+            return Ok(Poly::term(Monomial::power(atom, ONE), if negated { Rational::NEG_ONE } else { Rational::ONE }));
+        }
         let mut candidates = Vec::new();
         for order in self.orders(indices) {
             let (mut rewrite, mut taken, mut parts) = (Rewrite::new(Mode::Substitute), free, Parts::new());
@@ -174,10 +194,7 @@ impl Algebra {
                 parts.push(self.renumber(index, number, &mut rewrite)?);
             }
             let body = self.rewrite(body, &mut rewrite)?;
-            let negated =
-                operator != Operator::Product && body.terms().first().is_some_and(|term| is_negative(&term.1));
-            parts.push(self.atoms.value(&if negated { body.negated() } else { body.clone() }));
-            candidates.push((self.atoms.intern(Head::Big(operator), &parts, self.atoms.size(&body)), negated));
+            candidates.push(self.bound_atom(operator, parts, &body));
         }
         let Some(&(atom, negated)) = candidates.iter().min() else { return Ok(body.clone()) };
         // A sum that equals its own negative is 0.
@@ -189,6 +206,13 @@ impl Algebra {
         } else {
             1
         })))
+    }
+
+    /// The atom for a body or for its negative, whichever starts with a plus, and whether it is the negative.
+    fn bound_atom(&mut self, operator: Operator, mut parts: Parts, body: &Poly) -> (Id, bool) {
+        let negated = operator != Operator::Product && body.terms().first().is_some_and(|term| is_negative(&term.1));
+        parts.push(if negated { self.atoms.value(&body.negated()) } else { self.atoms.value(body) });
+        (self.atoms.intern(Head::Big(operator), &parts, self.atoms.size(body)), negated)
     }
 
     /// The orders in which each index comes after those in its bounds.
