@@ -5,7 +5,8 @@
 //! ```
 //!
 //! It mutates pieces of the files in `derivations/`, `docs/` and any other folders. Each input that panics is shrunk
-//! and printed. The input being tried is kept in a file, which is the culprit after a hang or a stack overflow.
+//! and printed. The input being tried is kept in a file, which is the culprit after a hang or a stack overflow,
+//! and the slowest so far is kept beside it.
 
 mod mutate;
 mod targets;
@@ -86,7 +87,11 @@ fn fuzz(
         };
         let began = Instant::now();
         let outcome = panics_at(&text);
-        (count, slowest) = (count + 1, slowest.max(began.elapsed()));
+        count += 1;
+        if began.elapsed() > slowest {
+            slowest = began.elapsed();
+            fs::write(current.with_extension("slowest.txt"), &text).expect("a writable temporary folder");
+        }
         if let Some((place, message)) = outcome.filter(|(place, _)| places.insert(place.clone())) {
             let least = mutate::shrink(text, |text| panics_at(text).is_some_and(|(other, _)| other == place));
             println!("panic at {place}: {message:.200}\n  as {format:?}: {least:?}");

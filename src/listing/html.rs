@@ -9,10 +9,12 @@ use super::{Listing, Phrase};
 /// The width of a display without its laws, in points at 10 pt.
 const PAGE: usize = 320;
 
+const BAR: &str = "border-top: 1px solid; padding-top: 0.12em; margin: 0 0.06em";
+
 const STYLE: &str = "<style>
 .sumwise { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 1.1rem/1.5 Georgia, serif; }
 .sumwise math { font-size: 1.1em; }
-.sumwise .steps { overflow-x: auto; margin: 1em 0; }
+.sumwise .steps { overflow: auto hidden; margin: 0.7em 0; padding: 0.3em 0; }
 .sumwise table { margin: 0 auto; border-collapse: collapse; }
 .sumwise td { padding: 0.35em 0; vertical-align: baseline; white-space: nowrap; }
 .sumwise td:first-child { text-align: right; }
@@ -75,9 +77,28 @@ pub fn convert(latex: &str) -> String {
     match events.map(|events| {
         push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), RenderConfig::default())
     }) {
-        Ok(Ok(())) => mathml.replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>"),
+        // It also leaves `<` unescaped, and gives the upright micro sign for μ.
+        Ok(Ok(())) => ruled(&mathml).replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>").replace("µ</mi>", "μ</mi>"),
         _ => format!("<code>{}</code>", escape(latex)),
     }
+}
+
+/// Draws each bar as a rule over all that it covers. Browsers don't stretch the character, and x̄² would look like
+/// the mean of x².
+fn ruled(mathml: &str) -> String {
+    let mut open = vec![String::new()];
+    for tag in mathml.split_inclusive('>') {
+        if tag.starts_with("<mover") {
+            open.push(String::new());
+        }
+        open.last_mut().into_iter().for_each(|text| *text += tag);
+        if let Some(mover) = open.pop_if(|text| text.starts_with("<mover") && tag == "</mover>") {
+            let barred = mover.strip_suffix("‾</mi></mover>").and_then(|rest| rest.get(rest.find('>')? + 1..rest.rfind("<mi")?));
+            let element = barred.map(|base| format!("<mrow style=\"{BAR}\">{base}</mrow>")).unwrap_or(mover);
+            open.last_mut().into_iter().for_each(|text| *text += &element);
+        }
+    }
+    open.concat()
 }
 
 pub fn escape(text: &str) -> String {

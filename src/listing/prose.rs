@@ -20,9 +20,12 @@ pub fn parts(listing: &Listing) -> Vec<Part<'_>> {
         let declarations =
             run.iter().filter_map(|block| if let Block::Declaration(it) = block { Some(it) } else { None });
         parts.extend(declarations.clone().map(Part::Directive));
-        declarations.for_each(|declaration| declare(declaration, &mut parts));
+        let declarations: Vec<_> = declarations.collect();
+        for group in declarations.chunk_by(|a, b| matches!((a, b), (Declaration::Let(_), Declaration::Let(_)))) {
+            declare(group, &mut parts);
+        }
         parts.extend(match run {
-            [Block::Paragraph(phrases)] => Some(Part::Paragraph(phrases.clone())),
+            [Block::Paragraph(phrases)] if !phrases.is_empty() => Some(Part::Paragraph(phrases.clone())),
             [Block::Steps(rows)] => Some(Part::Display(rows.into())),
             [Block::Unreadable(source)] => Some(Part::Verbatim(source)),
             _ => None,
@@ -31,9 +34,13 @@ pub fn parts(listing: &Listing) -> Vec<Part<'_>> {
     parts
 }
 
-/// Adds the sentence for `declaration` to the paragraph of those before it.
-fn declare(declaration: &Declaration, parts: &mut Vec<Part>) {
-    let (sentence, display) = sentence(declaration);
+/// Adds one declaration, or several definitions, as a sentence in the paragraph of those before it.
+fn declare(group: &[&Declaration], parts: &mut Vec<Part>) {
+    let chains = |declaration: &&Declaration| if let Declaration::Let(formula) = declaration { formula.chains.clone() } else { Vec::new() };
+    let (sentence, display) = match group {
+        [declaration] => sentence(declaration),
+        _ => stated("Let", &group.iter().flat_map(chains).collect::<Vec<_>>()),
+    };
     match parts.last_mut() {
         Some(Part::Paragraph(phrases)) => phrases.extend([words(" ")].into_iter().chain(sentence)),
         _ => parts.push(Part::Paragraph(sentence)),

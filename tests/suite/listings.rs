@@ -30,7 +30,8 @@ fn render(text: &str, format: &str) -> String {
 fn listings(format: &str) -> Vec<String> {
     let paths = fs::read_dir("derivations").unwrap().map(|entry| entry.unwrap().path());
     let files = paths.filter(|path| !path.ends_with("mistake.drv")).map(|path| fs::read_to_string(path).unwrap());
-    let goals: [&[&str]; 3] = [
+    let goals: [&[&str]; 4] = [
+&["2x + y = 7 and x − y = 2", "--solve", "x,y"],
         &["Σ(yᵢ − s·xᵢ)²", "--minimize", "s"],
         &["Σ(m·xᵢ + c − yᵢ)²", "--minimize", "m,c", "--means"],
         &["Σ(yᵢ − a − b·xᵢ − c·xᵢ²)²", "--minimize", "a,b,c"],
@@ -85,6 +86,12 @@ fn html_is_self_contained_mathml() {
 }
 
 #[test]
+fn a_bar_in_html_covers_what_it_is_over() {
+    let page = render("bar(x²) ≥ x̄²", "html");
+    assert_eq!((page.matches("border-top").count(), page.contains('‾')), (2, false), "{page}");
+}
+
+#[test]
 fn comments_stay_text() {
     let part = |format| sumwise(&["render", "-", "--format", format], MARKUP).stdout;
     let html = part("html");
@@ -106,6 +113,13 @@ fn an_unproved_step_is_never_shown_as_proved() {
         assert_eq!(run.status, *status, "{text}");
         assert!(run.stdout.to_uppercase().contains(mark) && !run.stdout.contains("expand"), "{}", run.stdout);
         assert!(run.stderr.contains("1 step"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_bare_expression_of_any_width_is_set() {
+    for length in 25..40 {
+        assert!(sumwise(&["render", "-", "--format", "latex"], "m".repeat(length)).stdout.contains("m m m"), "{length}");
     }
 }
 

@@ -18,7 +18,7 @@ struct Paragraph<'a> {
     /// How many matrices, and how many brackets, are open at its end.
     matrices: usize,
     brackets: usize,
-    /// It has a relation sign outside its brackets.
+    /// Its last equation has a relation sign outside its brackets.
     has_sign: bool,
 }
 
@@ -81,6 +81,7 @@ impl<'a> Paragraph<'a> {
                 Kind::Open(_) | Kind::Group => self.brackets += 1,
                 Kind::Close(_) | Kind::EndGroup => self.brackets = self.brackets.saturating_sub(1),
                 Kind::Compare(_) => self.has_sign |= self.brackets == 0,
+ Kind::Connect(_) | Kind::Text("and" | "or") => self.has_sign &= self.brackets > 0,
                 _ => {}
             }
         }
@@ -101,7 +102,7 @@ impl<'a> Paragraph<'a> {
                 Kind::Compare(_) | Kind::Connect(_) => self.keyword.is_none(),
                 Kind::Text("and" | "or") | Kind::By(_) | Kind::Close(_) => true,
                 Kind::Plus(Plus::Plus) | Kind::Times(_) | Kind::Star => true,
-                Kind::Plus(_) => is_indented && (self.brackets > 0 || !next.has_sign),
+                Kind::Plus(_) => is_indented && (self.brackets > 0 || !self.has_sign || !next.has_sign),
                 _ => is_indented && self.brackets > 0 && !next.has_sign,
             }
     }
@@ -160,7 +161,7 @@ fn declaration(text: &str, keyword: &str, tokens: &mut [Token], span: Span) -> R
     let names = |tokens: &[Token]| side(tokens).map(items);
     Ok(match (keyword, invertible) {
         ("assume", Some(matrix)) => Declaration::Invertible(side(
-            &tokens[..tokens.partition_point(|token| token.start < span.start + matrix.len())],
+            &tokens[..tokens.partition_point(|token| token.start <= span.start + matrix.len())],
         )?),
         ("integer", _) => Declaration::Integer(names(tokens)?),
         ("function", _) => Declaration::Function(names(tokens)?),

@@ -169,8 +169,8 @@ fn depth_is_limited_and_length_is_not() {
 
 #[test]
 fn derivation_files_are_cut_into_lines() {
-    let text = "\u{feff}# Title\r\nmatrix A, B: n x p\nvector y: n + 1\nassume AᵀA is invertible\nlet f(t) = t²\n\n\
-                a = ax + by   # note\n  = b\n    − c   by expand, sum-split\n−d = 0\n  ⟺ d = 0 and e = 1\nvector y\n";
+    let text = "\u{feff}# Title\r\nmatrix A, B: n x p\nvector y: n + 1\nassume AᵀA + Iₚ is invertible\nlet f(t) = t²\n\n\
+                a = ax + by   # note\n  = b\n    − c   by expand, sum-split\n−d = 0\n  ⟺ d = 0 and e\n    − f = 1\nvector y\n";
     let line = |line: &crate::syntax::Line| match &line.content {
         Content::Comment => text[line.span.clone()].to_string(),
         Content::Declaration(Ok(declaration)) => declaration_text(declaration, Notation::Unicode),
@@ -187,11 +187,11 @@ fn derivation_files_are_cut_into_lines() {
             "# Title",
             "matrix A, B: n x p",
             "vector y: n + 1",
-            "assume AᵀA is invertible",
+            "assume AᵀA + Iₚ is invertible",
             "let f(t) = t²",
             "None: a = ax + by = b − c [expand] [sum-split]",
             "# note",
-            "None: −d = 0; Equivalent: d = 0; And: e = 1",
+            "None: −d = 0; Equivalent: d = 0; And: e − f = 1",
             "expected names and a size, such as `vector y: n`",
         ]
     );

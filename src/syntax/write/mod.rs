@@ -67,16 +67,22 @@ impl<'a> Writer<'a> {
 
     fn terms(&mut self, term: &Term, terms: &mut Vec<Joined<Plus>>) {
         match &**term {
-            Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
+            // (a + b) + c needs no brackets, but (a + b) + (c + d) shows its grouping.
+Node::Add(parts) if terms.is_empty() && parts.iter().filter(|part| is_sum(part)).count() > 1 => {
+ terms.extend(parts.iter().map(|part| self.signed(part)));
+}
+Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
                 parts.iter().for_each(|part| self.terms(part, terms))
             }
-            _ => {
-                let magnitude = negated(term);
-                let mut row = Vec::new();
-                self.factors(magnitude.as_ref().unwrap_or(term), Times::Beside, true, &mut row);
-                terms.push(Joined::new(if magnitude.is_some() { Plus::Minus } else { Plus::Plus }, product(row)));
-            }
+            _ => terms.push(self.signed(term)),
         }
+    }
+
+    fn signed(&mut self, term: &Term) -> Joined<Plus> {
+        let magnitude = negated(term);
+        let mut row = Vec::new();
+        self.factors(magnitude.as_ref().unwrap_or(term), Times::Beside, true, &mut row);
+        Joined::new(if magnitude.is_some() { Plus::Minus } else { Plus::Plus }, product(row))
     }
 
     /// Appends `term` to a row. What reaches to the right, such as Σ, needs brackets unless it `is_last`.
@@ -88,7 +94,12 @@ impl<'a> Writer<'a> {
                 // Of two sums, both get brackets.
                 let is_last = is_last && factors.iter().filter(|factor| matches!(***factor, Node::Big(..))).count() < 2;
                 for (at, factor) in factors.iter().enumerate() {
-                    self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
+                    // A(BC) keeps the grouping that a step may be about.
+if matches!(**factor, Node::Mul(_)) && at > 0 && is_matrix(&factors[at - 1]) && is_matrix(factor) {
+    row.push(Joined::new(Times::Dot, round(self.tree(factor))));
+} else {
+    self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
+}
                 }
             }
             Node::Big(..) | Node::Derivative(..) if !is_last && operator::reaches(term) => {
@@ -233,6 +244,10 @@ fn negated(term: &Term) -> Option<Term> {
 
 fn is_one(term: &Term) -> bool {
     term.as_number().is_some_and(Rational::is_one)
+}
+
+fn is_sum(term: &Term) -> bool {
+    matches!(**term, Node::Add(_))
 }
 
 fn is_name(term: &Term) -> bool {
