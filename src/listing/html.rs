@@ -78,7 +78,9 @@ pub fn convert(latex: &str) -> String {
         push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), RenderConfig::default())
     }) {
         // It also leaves `<` unescaped, and gives the upright micro sign for μ.
-        Ok(Ok(())) => ruled(&mathml).replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>").replace("µ</mi>", "μ</mi>"),
+        Ok(Ok(())) => {
+            ruled(&mathml).replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>").replace("µ</mi>", "μ</mi>")
+        }
         _ => format!("<code>{}</code>", escape(latex)),
     }
 }
@@ -93,7 +95,8 @@ fn ruled(mathml: &str) -> String {
         }
         open.last_mut().into_iter().for_each(|text| *text += tag);
         if let Some(mover) = open.pop_if(|text| text.starts_with("<mover") && tag == "</mover>") {
-            let barred = mover.strip_suffix("‾</mi></mover>").and_then(|rest| rest.get(rest.find('>')? + 1..rest.rfind("<mi")?));
+            let barred =
+                mover.strip_suffix("‾</mi></mover>").and_then(|rest| rest.get(rest.find('>')? + 1..rest.rfind("<mi")?));
             let element = barred.map(|base| format!("<mrow style=\"{BAR}\">{base}</mrow>")).unwrap_or(mover);
             open.last_mut().into_iter().for_each(|text| *text += &element);
         }

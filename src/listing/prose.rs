@@ -36,7 +36,9 @@ pub fn parts(listing: &Listing) -> Vec<Part<'_>> {
 
 /// Adds one declaration, or several definitions, as a sentence in the paragraph of those before it.
 fn declare(group: &[&Declaration], parts: &mut Vec<Part>) {
-    let chains = |declaration: &&Declaration| if let Declaration::Let(formula) = declaration { formula.chains.clone() } else { Vec::new() };
+    let chains = |declaration: &&Declaration| {
+        if let Declaration::Let(formula) = declaration { formula.chains.clone() } else { Vec::new() }
+    };
     let (sentence, display) = match group {
         [declaration] => sentence(declaration),
         _ => stated("Let", &group.iter().flat_map(chains).collect::<Vec<_>>()),

@@ -25,7 +25,7 @@ pub fn lines(rows: &[Row], page: usize) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let premises = rows.iter().position(|row| matches!(row.lead(), Some(Lead::Arrow(_)))).unwrap_or(0);
     for (number, (row, left)) in rows.iter().zip(lefts).enumerate() {
- let first = lines.len();
+        let first = lines.len();
         let signed = |width| match &row.right {
             Some((sign, right)) => (format!("{} ", sign_text(sign.symbol(), Notation::Latex)), typeset(right, width)),
             None => (String::new(), vec![String::new()]),

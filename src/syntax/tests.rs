@@ -47,7 +47,7 @@ fn terms_print_as_in_a_textbook() {
         "∏ᵢ₌₁ⁿ λ^(kᵢ)·exp(−λ)/kᵢ!",
         "√(a² + b²)·|c| + binom(n, k) + 0.05·Γ(a)",
         "(a + b) + (c + d) + tr(A(BA))",
-"∫₀¹ t² dt",
+        "∫₀¹ t² dt",
         "(d/dt t³)|_(t=2)",
     ];
     let shown = |text: &str| NOTATIONS.map(|notation| show(&resolve(text), notation) + "\n").concat();

@@ -31,7 +31,7 @@ fn listings(format: &str) -> Vec<String> {
     let paths = fs::read_dir("derivations").unwrap().map(|entry| entry.unwrap().path());
     let files = paths.filter(|path| !path.ends_with("mistake.drv")).map(|path| fs::read_to_string(path).unwrap());
     let goals: [&[&str]; 4] = [
-&["2x + y = 7 and x − y = 2", "--solve", "x,y"],
+        &["2x + y = 7 and x − y = 2", "--solve", "x,y"],
         &["Σ(yᵢ − s·xᵢ)²", "--minimize", "s"],
         &["Σ(m·xᵢ + c − yᵢ)²", "--minimize", "m,c", "--means"],
         &["Σ(yᵢ − a − b·xᵢ − c·xᵢ²)²", "--minimize", "a,b,c"],
@@ -119,7 +119,10 @@ fn an_unproved_step_is_never_shown_as_proved() {
 #[test]
 fn a_bare_expression_of_any_width_is_set() {
     for length in 25..40 {
-        assert!(sumwise(&["render", "-", "--format", "latex"], "m".repeat(length)).stdout.contains("m m m"), "{length}");
+        assert!(
+            sumwise(&["render", "-", "--format", "latex"], "m".repeat(length)).stdout.contains("m m m"),
+            "{length}"
+        );
     }
 }
 

@@ -152,7 +152,7 @@ impl Printer {
         let has_no_index = contains(bottom, |form| matches!(form, Form::Big(_))) || !contains(bottom, is_index);
         let above = factors(top);
         let reaches = |(at, factor): (usize, &Joined<Times>)| match &factor.tree.form {
-            Form::Big(_) => !(is_sum(&factor.tree) && has_no_index),
+            Form::Big(_) => !(is_sum(&factor.tree) && has_no_index && is_summand(&above[at..])),
             Form::Derivative(derivative) => derivative.of.is_none(),
             Form::Word(_) => {
                 !above.get(at + 1).is_some_and(|next| next.by == Times::Dot || is_arguments(next))
@@ -283,9 +283,10 @@ fn is_arguments(factor: &Joined<Times>) -> bool {
     factor.by == Times::Beside && matches!(factor.tree.form, Form::Bracket(Bracket::Round, _))
 }
 
-/// Whether a row that starts with Σ is surely all under it: its last factor has an index.
+/// Whether a row that starts with Σ is surely all under it: it has one Σ, and its last factor has an index.
 fn is_summand(row: &[Joined<Times>]) -> bool {
-    row.iter().all(|factor| factor.by != Times::Slash) && row.last().is_some_and(|last| has_subscript(&last.tree))
+    row.iter().skip(1).all(|factor| factor.by != Times::Slash && !matches!(factor.tree.form, Form::Big(_)))
+        && row.last().is_some_and(|last| has_subscript(&last.tree))
 }
 
 fn is_evaluated(tree: &Tree) -> bool {

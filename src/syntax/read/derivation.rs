@@ -81,7 +81,7 @@ impl<'a> Paragraph<'a> {
                 Kind::Open(_) | Kind::Group => self.brackets += 1,
                 Kind::Close(_) | Kind::EndGroup => self.brackets = self.brackets.saturating_sub(1),
                 Kind::Compare(_) => self.has_sign |= self.brackets == 0,
- Kind::Connect(_) | Kind::Text("and" | "or") => self.has_sign &= self.brackets > 0,
+                Kind::Connect(_) | Kind::Text("and" | "or") => self.has_sign &= self.brackets > 0,
                 _ => {}
             }
         }

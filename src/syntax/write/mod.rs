@@ -68,10 +68,10 @@ impl<'a> Writer<'a> {
     fn terms(&mut self, term: &Term, terms: &mut Vec<Joined<Plus>>) {
         match &**term {
             // (a + b) + c needs no brackets, but (a + b) + (c + d) shows its grouping.
-Node::Add(parts) if terms.is_empty() && parts.iter().filter(|part| is_sum(part)).count() > 1 => {
- terms.extend(parts.iter().map(|part| self.signed(part)));
-}
-Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
+            Node::Add(parts) if terms.is_empty() && parts.iter().filter(|part| is_sum(part)).count() > 1 => {
+                terms.extend(parts.iter().map(|part| self.signed(part)));
+            }
+            Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
                 parts.iter().for_each(|part| self.terms(part, terms))
             }
             _ => terms.push(self.signed(term)),
@@ -95,11 +95,11 @@ Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
                 let is_last = is_last && factors.iter().filter(|factor| matches!(***factor, Node::Big(..))).count() < 2;
                 for (at, factor) in factors.iter().enumerate() {
                     // A(BC) keeps the grouping that a step may be about.
-if matches!(**factor, Node::Mul(_)) && at > 0 && is_matrix(&factors[at - 1]) && is_matrix(factor) {
-    row.push(Joined::new(Times::Dot, round(self.tree(factor))));
-} else {
-    self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
-}
+                    if matches!(**factor, Node::Mul(_)) && at > 0 && is_matrix(&factors[at - 1]) && is_matrix(factor) {
+                        row.push(Joined::new(Times::Dot, round(self.tree(factor))));
+                    } else {
+                        self.factors(factor, Times::Dot, is_last && at + 1 == factors.len(), row);
+                    }
                 }
             }
             Node::Big(..) | Node::Derivative(..) if !is_last && operator::reaches(term) => {

@@ -21,21 +21,24 @@
 //!
 //! The next token or two always choose the production, so nothing is read twice.
 
+mod command;
+mod matrix;
+mod script;
+
 use nom::Parser;
 use nom::combinator::{all_consuming, opt};
-use nom::multi::{many0, separated_list1};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{preceded, terminated};
 
+use self::command::command;
+use self::matrix::{cases, matrix};
+use self::script::{script_argument, scripts};
 use super::derivative;
 use super::input::{Fault, Input, Parsed, expect, just, nested, token};
-use super::token::{Environment, Kind, Prefix};
-use super::vocabulary::connective;
+use super::token::Kind;
 use crate::finding::Span;
 use crate::syntax::symbols::{SUBSCRIPT, SUPERSCRIPT};
-use crate::syntax::{
-    Big, Bracket, Connective, Derivative, Dialect, Form, Joined, Plus, Scripts, Separator, Times, Tree,
-};
-use crate::term::{Accent, Operator};
+use crate::syntax::{Big, Bracket, Comparison, Connective, Form, Joined, Plus, Scripts, Separator, Times, Tree};
+use crate::term::Operator;
 
 /// Reads all of `input`.
 pub fn side(input: Input) -> Result<Tree, Fault> {
@@ -93,8 +96,8 @@ fn is_and(kind: Kind) -> bool {
 fn compared(input: Input) -> Parsed {
     let relation = token(|kind| match kind {
         Kind::Compare(comparison) => Some(comparison),
-        Kind::Connect(Connective::Implies) => Some(crate::syntax::Comparison::Other('⟹')),
-        Kind::Connect(Connective::Equivalent) => Some(crate::syntax::Comparison::Other('⟺')),
+        Kind::Connect(Connective::Implies) => Some(Comparison::Other('⟹')),
+        Kind::Connect(Connective::Equivalent) => Some(Comparison::Other('⟺')),
         _ => None,
     });
     let (rest, (first, others)) = (sum, joined(relation, sum)).parse(input)?;
@@ -231,107 +234,6 @@ fn capital(input: Input, letter: char, operator: Operator) -> Parsed {
     scripts(rest, name)
 }
 
-/// Puts on `base` the scripts that follow it.
-fn scripts<'a>(input: Input<'a>, mut base: Tree) -> Parsed<'a> {
-    let start = base.span.start;
-    let mut rest = input;
-    // Whether `base` is a `Scripts` that these tokens made, and so may take more.
-    let mut is_open = false;
-    while rest.peek(0).is_script() {
-        let (after, script) = script(rest)?;
-        let form = match (script, base.form) {
-            (Script::Empty, form) => form,
-            (Script::Sub(sub), Form::Scripts(open)) if is_open && open.sub.is_none() => {
-                Form::Scripts(Scripts { sub: Some(sub), ..*open }.into())
-            }
-            (Script::Sup(primes, sup), Form::Scripts(open)) if is_open && open.sup.is_none() => {
-                Form::Scripts(Scripts { primes: open.primes + primes, sup, ..*open }.into())
-            }
-            (script, form) => {
-                rest =
-                    if is_open || !matches!(script, Script::Sub(_) | Script::Sup(..)) { rest.deeper()? } else { rest };
-                is_open = matches!(script, Script::Sub(_) | Script::Sup(..));
-                script.on(Tree { span: base.span, form })
-            }
-        };
-        rest = after.within(rest);
-        base = Tree { span: start..rest.read_to, form };
-    }
-    Ok((rest.within(input), derivative::subscripted(base)))
-}
-
-enum Script {
-    Sub(Tree),
-    /// Primes, and what follows them.
-    Sup(usize, Option<Tree>),
-    Factorial,
-    Accent(Accent),
-    Empty,
-}
-
-impl Script {
-    fn on(self, base: Tree) -> Form {
-        match self {
-            Script::Sub(sub) => Form::Scripts(Scripts { base, sub: Some(sub), primes: 0, sup: None }.into()),
-            Script::Sup(primes, sup) => Form::Scripts(Scripts { base, sub: None, primes, sup }.into()),
-            Script::Factorial => Form::Factorial(base.into()),
-            Script::Accent(accent) => Form::Accented(accent, base.into()),
-            Script::Empty => base.form,
-        }
-    }
-}
-
-fn script(input: Input) -> Parsed<Script> {
-    let rest = input.advance();
-    let written = |script: fn(Tree) -> Script| move |tree| if is_empty(&tree) { Script::Empty } else { script(tree) };
-    match input.peek(0) {
-        Kind::Sub => script_argument.map(written(Script::Sub)).parse(rest),
-        Kind::Sup => match primes(rest) {
-            Ok((rest, count)) => Ok((rest, Script::Sup(count, None))),
-            Err(_) => exponent.map(written(|sup| Script::Sup(0, Some(sup)))).parse(rest),
-        },
-        Kind::Bang => Ok((rest, Script::Factorial)),
-        Kind::Combining(accent) => Ok((rest, Script::Accent(accent))),
-        _ => Ok((rest, Script::Sup(1, None))),
-    }
-}
-
-/// The `\prime` or `{\prime\prime}` of a superscript.
-fn primes(input: Input) -> Parsed<usize> {
-    let several = delimited(just(Kind::Group), nom::multi::many1_count(just(Kind::Prime)), just(Kind::EndGroup));
-    nom::branch::alt((just(Kind::Prime).map(|_| 1), several)).parse(input)
-}
-
-/// In plain text `x^-1` takes the sign, and `2^2^3` is a tower.
-fn exponent(input: Input) -> Parsed {
-    if input.dialect == Dialect::Latex {
-        return script_argument(input);
-    }
-    if input.peek(0) == Kind::MINUS && input.touches() && input.peek(1).starts_operand() {
-        return signed(input, exponent, exponent);
-    }
-    let (rest, base) = script_argument(input)?;
-    let is_transpose = |kind| matches!(kind, Kind::Letter('T') | Kind::Mark('⊤'));
-    let is_caret = |input: Input| !input.span().is_empty();
-    if rest.peek(0) != Kind::Sup
-        || !is_caret(rest)
-        || !is_caret(input)
-        || is_transpose(input.peek(0))
-        || is_transpose(rest.peek(1))
-    {
-        return Ok((rest, base));
-    }
-    let (rest, sup) = nested(exponent)(rest.advance())?;
-    input.tree(rest, Script::Sup(0, Some(sup)).on(base))
-}
-
-fn script_argument(input: Input) -> Parsed {
-    if let Some(mark) = input.peek(0).as_mark() {
-        return input.tree(input.advance(), Form::Mark(mark));
-    }
-    argument(input.in_script()).map(|(rest, tree)| (rest.within(input), tree))
-}
-
 fn argument(input: Input) -> Parsed {
     match input.peek(0) {
         Kind::Group => enclosed(input, Kind::EndGroup, "`}`"),
@@ -451,118 +353,4 @@ fn unseen(tree: Tree) -> Tree {
         }
         _ => tree,
     }
-}
-
-fn command(input: Input, prefix: Prefix) -> Parsed {
-    let (rest, form) = arguments(input.advance(), prefix)?;
-    input.tree(rest, form)
-}
-
-/// An argument that may not be empty.
-fn operand(input: Input) -> Parsed {
-    match argument(input)? {
-        (_, tree) if is_empty(&tree) => input.advance().expected("an expression"),
-        parsed => Ok(parsed),
-    }
-}
-
-fn arguments(input: Input, prefix: Prefix) -> Parsed<Form> {
-    let close = || expect(Kind::Close(Bracket::Square), "`]`");
-    let mut option = opt(delimited(just(Kind::Open(Bracket::Square)), nested(sum), close()));
-    let one = |form: &dyn Fn(Box<Tree>) -> Form| operand(input).map(|(rest, tree)| (rest, form(tree.into())));
-    match prefix {
-        Prefix::Accent(accent) => one(&|tree| Form::Accented(accent, tree)),
-        Prefix::DoubleDot => one(&|tree| {
-            Form::Accented(
-                Accent::Dot,
-                Tree { span: tree.span.clone(), form: Form::Accented(Accent::Dot, tree) }.into(),
-            )
-        }),
-        Prefix::Decoration(mark) => one(&|tree| Script::Sup(0, Some(Form::Mark(mark).into())).on(*tree)),
-        Prefix::Font(font) => one(&|tree| Form::Styled(font, tree)),
-        Prefix::Enclose(bracket) => one(&|tree| Form::Bracket(bracket, tree)),
-        Prefix::Root => {
-            let (rest, degree) = option.parse(input)?;
-            let is_bare = matches!(rest.peek(0), Kind::Letter(_) | Kind::Prefix(_));
-            let (rest, radicand) = if is_bare { nested(factor)(rest)? } else { operand(rest)? };
-            Ok((rest, Form::Root(radicand.into(), degree.map(Box::new))))
-        }
-        Prefix::Fraction => (operand, operand).map(|(top, bottom)| derivative::fraction(top, bottom)).parse(input),
-        Prefix::Binomial if input.peek(0) == Kind::Open(Bracket::Round) => {
-            let pair =
-                (nested(sum), expect(Kind::COMMA, "`,`"), nested(sum), expect(Kind::Close(Bracket::Round), "`)`"));
-            pair.map(|(top, (), bottom, ())| Form::Binomial(top.into(), bottom.into())).parse(input.advance())
-        }
-        Prefix::Binomial => {
-            (operand, operand).map(|(top, bottom)| Form::Binomial(top.into(), bottom.into())).parse(input)
-        }
-        Prefix::Derivative(sign) => {
-            let braced = || opt(preceded(nom::combinator::peek(just(Kind::Group)), operand));
-            let (rest, (times, first, second, third)) = (option, operand, braced(), braced()).parse(input)?;
-            let (of, by) = match second {
-                Some(variable) => {
-                    (Some(first), [(variable, times)].into_iter().chain(third.map(|v| (v, None))).collect())
-                }
-                None => (None, vec![(first, times)]),
-            };
-            Ok((rest, Form::Derivative(Derivative { sign, of, by }.into())))
-        }
-        Prefix::Overset | Prefix::Underset => {
-            let (rest, (label, base)) = (script_argument, operand).parse(input)?;
-            Ok((rest, labelled(base, label, prefix == Prefix::Overset)))
-        }
-    }
-}
-
-/// What is set over or under an operator is its limit, and a mark over a letter decorates it. The rest only explains.
-fn labelled(base: Tree, label: Tree, is_over: bool) -> Form {
-    let is_word = |tree: &Tree| matches!(tree.form, Form::Word(_));
-    let takes_limit =
-        is_word(&base) || matches!(&base.form, Form::Product(words) if words.iter().all(|w| is_word(&w.tree)));
-    match base.form {
-        Form::Big(big) if is_over => Form::Big(Big { upper: Some(label), ..*big }.into()),
-        Form::Big(big) => Form::Big(Big { lower: Some(label), ..*big }.into()),
-        _ if is_over && matches!(label.form, Form::Mark(_)) => Script::Sup(0, Some(label)).on(base),
-        _ if takes_limit && !is_over => Script::Sub(label).on(unseen(base)),
-        _ => unseen(base).form,
-    }
-}
-
-fn matrix(input: Input, environment: Environment) -> Parsed {
-    let rows = separated_list1(just(Kind::NextRow), separated_list1(just(Kind::NextEntry), entry));
-    let (rest, mut rows) = terminated(rows, expect(Kind::End, "`\\end`")).parse(input.advance())?;
-    rows.retain(|row| !row.iter().all(is_empty));
-    let form = match environment {
-        Environment::Cases => cases(rows),
-        Environment::Matrix(Some(bars)) => Form::Bracket(bars, input.tree(rest, Form::Matrix(rows))?.1.into()),
-        _ => Form::Matrix(rows),
-    };
-    input.tree(rest, form)
-}
-
-/// An entry, without the "if" before it or the punctuation after.
-fn entry(input: Input) -> Parsed {
-    let has_if = matches!(input.peek(0), Kind::Text(words) if connective(words) == Some(Connective::For));
-    let punctuation = token(|kind| matches!(kind, Kind::Separator(_) | Kind::Period).then_some(()));
-    let start = if has_if && (input.peek(1).starts_operand() || input.peek(1) == Kind::MINUS) {
-        input.advance()
-    } else {
-        input
-    };
-    terminated(inside, many0(punctuation)).parse(start)
-}
-
-fn cases(rows: Vec<Vec<Tree>>) -> Form {
-    let case = |row: Vec<Tree>| {
-        let mut entries = row.into_iter().filter(|entry| !is_empty(entry));
-        let value = entries.next()?;
-        let mut conditions: Vec<_> = entries.map(|entry| Joined::new(Separator::Comma, entry)).collect();
-        let span =
-            conditions.first().zip(conditions.last()).map(|(first, last)| first.tree.span.start..last.tree.span.end);
-        Some(match conditions.len() {
-            0 | 1 => (value, conditions.pop().map(|only| only.tree)),
-            _ => (value, span.map(|span| Tree { span, form: Form::List(conditions) })),
-        })
-    };
-    Form::Cases(rows.into_iter().filter_map(case).collect())
 }
