@@ -2,6 +2,7 @@
 
 use super::resolve::Resolver;
 use super::row::Item;
+use super::shape::fingerprint;
 use crate::term::{Binder, Kind, Node, Operator, Range, Rational, Spelling, Term};
 
 /// The highest index from which a row of numbers is taken to start.
@@ -100,6 +101,40 @@ fn rising(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
     Some(Series { general: pattern.general, range: Range::Between(Term::number(pattern.start), pattern.end), written })
 }
 
+/// The index in which alone two terms differ, as each of them has it.
+fn differing_index(first: &Term, last: &Term) -> Option<(Term, Term)> {
+    let indices = |term: &Term| {
+        let mut found = Vec::new();
+        term.each(&mut |part| {
+            found.extend(if let Node::Name(_, indices) = &**part { &indices[..] } else { &[] }.iter().cloned())
+        });
+        found
+    };
+    let (start, end) = indices(first).into_iter().zip(indices(last)).find(|(a, b)| a != b)?;
+    (with_index(first, &start, &end) == *last).then_some((start, end))
+}
+
+fn with_index(term: &Term, old: &Term, new: &Term) -> Term {
+    term.replace(&mut |part| match &**part {
+        Node::Name(..) => Some(part.map(&mut |index| if index == old { new.clone() } else { index.clone() })),
+        _ => None,
+    })
+}
+
+/// xₖ, xₖ₊₁, …, xₘ: the terms differ in one index, which goes up by 1.
+fn shifting(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
+    let mut ends = before.iter().rev().map_while(|term| differing_index(term, last));
+    let ((mut start, end), mut written) = (ends.next()?, 1);
+    for (earlier, _) in ends {
+        if fingerprint(&earlier).wrapping_add(1) != fingerprint(&start) {
+            return None;
+        }
+        (start, written) = (earlier, written + 1);
+    }
+    let general = with_index(&before[before.len() - written], &start, index);
+    end.as_number().is_none().then(|| Series { general, range: Range::Between(start, end), written })
+}
+
 /// n, n − 1, …, k.
 fn falling(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
     let (name, shift) = offset(before.last()?).filter(|(name, _)| name.is_some())?;
@@ -179,7 +214,7 @@ impl Resolver<'_> {
     fn fill(&self, operator: Operator, before: &mut Vec<Term>, last: &Term) -> Option<Term> {
         let variable = self.scope.fresh(Spelling::plain("i"), Kind { integer: true, ..Kind::default() });
         let index = Term::name(&variable);
-        let series = [rising, falling, tabulated].into_iter().find_map(|find| find(before, last, &index))?;
+        let series = [rising, shifting, falling, tabulated].into_iter().find_map(|find| find(before, last, &index))?;
         before.truncate(before.len() - series.written);
         let binder = Binder { variable, range: series.range, conditions: Vec::new(), written: true };
         Some(Term::new(Node::Big(operator, binder, series.general)))

@@ -18,6 +18,8 @@ mod row;
 mod series;
 mod shape;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod usage;
 mod words;
 mod written;

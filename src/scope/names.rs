@@ -9,7 +9,7 @@ use super::row::Row;
 use super::shape;
 use super::written::{Written, letter, raised};
 use crate::syntax::{Form, Notation, Tree, print};
-use crate::term::{Font, Function, HOLE, Node, Spelling, Term};
+use crate::term::{Font, Function, HOLE, Node, Spelling, Symbol, Term};
 
 /// A name with its scripts sorted out.
 pub struct Spelt<'t> {
@@ -166,6 +166,9 @@ impl Resolver<'_> {
             return Ok(Some(Term::new(Node::Identity(size))));
         }
         let own_kind = symbol.kind().shape.is_some() || !symbol.spelling().superscript.is_empty();
+        if let Some(entry) = self.entry_of_member(symbol, indices) {
+            return Ok(Some(entry));
+        }
         let Some((sub, shape)) = name.sub.zip(self.scope.shape_of(&name.stem)).filter(|_| !own_kind) else {
             return Ok(None);
         };
@@ -181,6 +184,17 @@ impl Resolver<'_> {
         }
         let indices = self.terms(parts.iter().map(|part| &**part))?;
         Ok(shape::entry(&Term::name(&self.scope.symbol(name.stem.clone())), shape, &indices))
+    }
+
+    /// xᵢⱼ is an entry of the vector xᵢ, and xⱼ⁽ⁱ⁾ one of x⁽ⁱ⁾.
+    fn entry_of_member(&self, name: &Symbol, indices: &[Term]) -> Option<Term> {
+        let (true, [first, second], None) = (self.scope.matrices, indices, &name.kind().shape) else { return None };
+        let mut family = name.spelling().clone();
+        family.subscript.pop_if(|part| part == HOLE)?;
+        let (member, entry) = if family.subscript.is_empty() { (second, first) } else { (first, second) };
+        let shape = self.scope.shape_of(&family)?;
+        let vector = Term::new(Node::Name(self.scope.symbol(family.clone()), vec![member.clone()]));
+        shape::entry(&vector, shape, std::slice::from_ref(entry))
     }
 
     /// The size, if any is written, of an I in a file with matrices.

@@ -17,9 +17,8 @@ struct Parts {
     names: Vec<Term>,
 }
 
-fn hole() -> Form {
-    Form::Letter('#')
-}
+/// Stands for a hole while a notation is printed, which would escape the hole's own sign.
+const BLANK: char = '口';
 
 impl Resolver<'_> {
     /// The unknown function called `notation`, at `arguments`.
@@ -33,7 +32,7 @@ impl Resolver<'_> {
 
     fn skeleton(&self, tree: &Tree, parts: Parts) -> Term {
         let arguments = parts.holes.into_iter().chain(parts.names).collect();
-        let notation = print(tree, Notation::Unicode, usize::MAX).replace('"', "");
+        let notation = print(tree, Notation::Unicode, usize::MAX).replace(BLANK, HOLE);
         let is_template = notation.contains(['#', '(', '[', ' ']);
         self.unknown(&if is_template { notation } else { format!("({notation})") }, arguments, None)
     }
@@ -90,7 +89,7 @@ impl Resolver<'_> {
             return Ok(self.skeleton(&skeleton, parts));
         }
         parts.holes.push(self.operand(operator, row, count)?);
-        let operand = Tree::from(Form::Bracket(Bracket::Round, Box::new(hole().into())));
+        let operand = Tree::from(Form::Bracket(Bracket::Round, Box::new(Form::Letter(BLANK).into())));
         let whole = Form::Product(vec![Joined::new(Times::Beside, skeleton), Joined::new(Times::Beside, operand)]);
         Ok(self.skeleton(&whole.into(), parts))
     }
@@ -125,7 +124,7 @@ impl Resolver<'_> {
                         parts.names.push(term);
                     }
                     None => {
-                        tree.form = hole();
+                        tree.form = Form::Letter(BLANK);
                         parts.holes.push(term);
                     }
                 }
@@ -136,7 +135,7 @@ impl Resolver<'_> {
 
     /// A name with its indices cut out.
     fn keep(&self, name: &Term, parts: &mut Parts) -> Tree {
-        let blank = Term::name(&Symbol::new(Spelling::plain(HOLE), Kind::default()));
+        let blank = Term::name(&Symbol::new(Spelling::plain(BLANK.encode_utf8(&mut [0; 4])), Kind::default()));
         write(&name.map(&mut |index| {
             parts.holes.push(index.clone());
             blank.clone()

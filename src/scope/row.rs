@@ -4,7 +4,7 @@ use super::resolve::{Resolved, Resolver};
 use super::shape::is_one;
 use super::written::{Factor, Written, factors};
 use crate::syntax::{Form, Joined, Plus, Times, Tree};
-use crate::term::{Function, Operator, Shape, Term};
+use crate::term::{Call, Function, Kind, Node, Operator, Shape, Spelling, Symbol, Term};
 
 /// What is left to read of a term, and of the sum in which it stands.
 pub struct Row<'r, 't> {
@@ -34,7 +34,7 @@ pub enum Item {
 
 impl Resolver<'_> {
     pub fn sum(&mut self, tree: &Tree, terms: &[Joined<Plus>]) -> Resolved {
-        if terms.iter().any(|term| matches!(term.by, Plus::Other(_))) {
+        if terms.iter().any(|term| matches!(term.by, Plus::Other(sign) if sign != '±' && sign != '∓')) {
             self.guessing("a sign is outside the mathematics that sumwise knows");
             return self.opaque(tree);
         }
@@ -59,11 +59,24 @@ impl Resolver<'_> {
         row.factors = &row.factors[..row.factors.len() - usize::from(trailing)];
         if !row.factors.is_empty() {
             let term = self.nested(first.tree.span.clone(), |this| this.product(&mut row))?;
-            items.push(Item::Term(if first.by == Plus::Minus { -term } else { term }));
+            items.push(Item::Term(match first.by {
+                Plus::Plus => term,
+                Plus::Minus => -term,
+                Plus::Other('±') => self.either_sign() * term,
+                Plus::Other(_) => -(self.either_sign() * term),
+            }));
         }
         items.extend(trailing.then_some(Item::Dots));
         *later = row.later;
         Ok(())
+    }
+
+    /// The sign of ±: −1 to an unknown whole power, the same throughout a step.
+    fn either_sign(&mut self) -> Term {
+        self.guessing("± may be either sign");
+        let function = Symbol::new(Spelling::plain("sign"), Kind { integer: true, ..Kind::default() });
+        let parity = Call { function, arguments: Vec::new(), derivatives: Vec::new(), opaque: true };
+        (-Term::number(1)).pow(Term::new(Node::Call(parity)))
     }
 
     pub fn lone_product(&mut self, tree: &Tree) -> Resolved {

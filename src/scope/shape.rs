@@ -65,7 +65,7 @@ fn is_zero(term: &Term) -> bool {
 }
 
 /// Stands in for a size at a fixed point, so that p + 1 and 1 + p compare equal. Indices are ignored.
-fn fingerprint(size: &Term) -> u64 {
+pub fn fingerprint(size: &Term) -> u64 {
     use std::hash::BuildHasher;
     match &**size {
         Node::Number(value) => value.to_f64().value() as u64,
