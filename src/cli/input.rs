@@ -29,7 +29,8 @@ fn decode(reader: impl Read, size: usize) -> Result<String, String> {
     match text.find(if malformed { '\u{fffd}' } else { '\0' }) {
         Some(at) => {
             let line = 1 + text[..at].matches('\n').count();
-            Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()))
+            let fault = if malformed { format!("is not {} text", encoding.name()) } else { "has a NUL byte".into() };
+            Err(format!("line {line} {fault}; save the file as UTF-8 text"))
         }
         None => Ok(text.into_owned()),
     }

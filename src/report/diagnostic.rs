@@ -124,9 +124,10 @@ fn notes(report: &Report, step: &Step) -> Vec<String> {
         Verdict::Conditional => format!("assuming {condition}"),
         _ => format!("provided {condition}"),
     });
-    let facts = step.uses.iter().map(|&(cell, at)| {
-        format!("uses {}: {}", report.line_name(cell, at), quote(report.text(cell).get(at..).unwrap_or_default()))
-    });
+    let facts = step
+        .uses
+        .iter()
+        .map(|&(cell, at)| format!("uses {}: {}", report.line_name(cell, at), quote(report.text(cell), at)));
     (step.counterexample.iter().map(counterexample))
         .chain(step.misconception.clone())
         .chain(step.remainder.iter().map(|remainder| format!("left side − right side = {remainder}")))
@@ -157,9 +158,12 @@ fn show(value: &Value) -> String {
     }
 }
 
-/// The start of the first line of `text`.
-fn quote(text: &str) -> String {
-    let mut line = text.trim_start().chars().take_while(|&c| c != '\n');
+/// The line that holds `at`: from its start if that is near, and only so far.
+fn quote(text: &str, at: usize) -> String {
+    let at = text.floor_char_boundary(at);
+    let near = text.floor_char_boundary(at.saturating_sub(MAX_QUOTE_CHARS / 3));
+    let start = text[near..at].rfind('\n').map_or(if near == 0 { 0 } else { at }, |newline| near + newline + 1);
+    let mut line = text[start..].trim_start_matches(['$', ' ', '\t']).chars().take_while(|&c| c != '\n');
     let start: String = line.by_ref().take(MAX_QUOTE_CHARS).collect();
     if line.next().is_some() { start + "…" } else { start.trim_end_matches(['$', '\\', ' ']).into() }
 }

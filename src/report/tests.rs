@@ -75,7 +75,7 @@ fn explain_shows_every_step() {
       |   ^
       |
       = provided n ≠ 0
-      = uses line 1: S := \sum (x_i - c)^2
+      = uses line 1: Größe: $$S := \sum (x_i - c)^2
 
     error: this step is false
      --> notes.md:4:9
@@ -106,8 +106,8 @@ fn a_long_line_is_cut_and_keeps_its_column() {
     error: this step is false
      --> long.drv:1:10003
       |
-    1 | …é é é é é é é é é é é é é é é é é é é é é é é é a = b + c + c + c + c + c + c + c + c + c + c + c + c…
-      |                                                    ^
+    1 | …é é é é é é é é é é é é é é é é é é é é é é é é é é é é é é é é é é a = b + c + c + c + c + c + c + c + c + c +…
+      |                                                                        ^
 
     1 step in 1 file: 1 refuted
     ");

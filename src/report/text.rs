@@ -6,8 +6,9 @@ use super::{Diagnostic, Report, Severity, printable};
 use crate::document::Position;
 use crate::finding::Span;
 
-/// How many characters of a long line are shown on each side of the underlined part.
-const CONTEXT_CHARS: usize = 50;
+/// How many characters of a long line are shown before the underlined part, and after it.
+const CHARS_BEFORE: usize = 70;
+const CHARS_AFTER: usize = 40;
 
 /// How many characters are underlined at most.
 const MAX_UNDERLINED_CHARS: usize = 240;
@@ -15,7 +16,7 @@ const MAX_UNDERLINED_CHARS: usize = 240;
 pub fn file(report: &Report, diagnostics: &[Diagnostic], colour: bool) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     // The excerpt is already cut to size, and cutting it again would hide the start of ordinary lines.
-    let renderer = renderer.term_width(2 * (MAX_UNDERLINED_CHARS + 2 * CONTEXT_CHARS));
+    let renderer = renderer.term_width(2 * (MAX_UNDERLINED_CHARS + CHARS_BEFORE + CHARS_AFTER));
     diagnostics.iter().map(|diagnostic| render(&renderer, report, diagnostic)).collect()
 }
 
@@ -56,15 +57,15 @@ fn excerpt(text: &str, span: &Span) -> (String, Span) {
     let (before, rest) = text.split_at(text.floor_char_boundary(span.start));
     let underlined = &rest[..rest.floor_char_boundary(span.len())];
     let underlined: String = underlined.chars().take(MAX_UNDERLINED_CHARS).collect();
-    let before: String = rest_of_line(before.chars().rev()).into_iter().rev().collect();
-    let after: String = rest_of_line(rest[underlined.len()..].chars()).into_iter().collect();
+    let before: String = rest_of_line(before.chars().rev(), CHARS_BEFORE).into_iter().rev().collect();
+    let after: String = rest_of_line(rest[underlined.len()..].chars(), CHARS_AFTER).into_iter().collect();
     (format!("{before}{underlined}{after}"), before.len()..before.len() + underlined.len())
 }
 
-/// The characters up to a line break, or the first of them and an ellipsis.
-fn rest_of_line(chars: impl Iterator<Item = char>) -> Vec<char> {
-    let mut line: Vec<char> = chars.take_while(|&c| c != '\n').take(CONTEXT_CHARS + 1).collect();
-    if let Some(last) = line.get_mut(CONTEXT_CHARS) {
+/// The characters up to a line break, or the first `limit` of them and an ellipsis.
+fn rest_of_line(chars: impl Iterator<Item = char>, limit: usize) -> Vec<char> {
+    let mut line: Vec<char> = chars.take_while(|&c| c != '\n').take(limit + 1).collect();
+    if let Some(last) = line.get_mut(limit) {
         *last = '…';
     }
     line

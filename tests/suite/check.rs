@@ -8,19 +8,15 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::common::{Run, finish, sumwise};
+
 const TRUE: &str = "(a + b)^2 = a^2 + 2 a b + b^2";
 const FALSE: &str = "(a + b)^2 = a^2 + a b + b^2";
-
-struct Run {
-    status: i32,
-    output: String,
-    errors: String,
-}
 
 impl Run {
     /// Each step of JSON output as `path:line:column verdict`.
     fn steps(&self) -> Vec<String> {
-        let json: Value = serde_json::from_str(&self.output).unwrap();
+        let json: Value = serde_json::from_str(&self.stdout).unwrap();
         let files = json["files"].as_array().unwrap().iter();
         let steps = files.flat_map(|file| file["steps"].as_array().unwrap().iter().map(move |step| (file, step)));
         let show = |(file, step): (&Value, &Value)| {
@@ -46,12 +42,6 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-fn finish(command: &mut Command) -> Run {
-    let done = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: done.status.code().unwrap(), output: text(done.stdout), errors: text(done.stderr) }
-}
-
 fn check(folder: &TempDir, arguments: &[&str]) -> Run {
     finish(&mut command(folder.path(), arguments))
 }
@@ -64,7 +54,7 @@ fn steps(folder: &TempDir, arguments: &[&str]) -> Vec<String> {
 fn the_exit_status_tells_true_false_and_unreadable_apart() {
     let empty = folder(&[]);
     let run = check(&empty, &["-e", TRUE]);
-    assert_eq!((run.status, run.output.as_str()), (0, "1 step in 1 file: 1 proved\n"));
+    assert_eq!((run.status, run.stdout.as_str()), (0, "1 step in 1 file: 1 proved\n"));
     assert_eq!(check(&empty, &["-e", FALSE]).status, 1);
     assert_eq!(check(&empty, &["-e", "a = (b +"]).status, 3);
     assert_eq!(check(&empty, &["-e", "let c = -a", "-e", "-c = a"]).status, 0);
@@ -73,18 +63,13 @@ fn the_exit_status_tells_true_false_and_unreadable_apart() {
 
 #[test]
 fn standard_input_is_a_derivation() {
-    let folder = folder(&[("input", TRUE)]);
-    let input = fs::File::open(folder.path().join("input")).unwrap();
-    assert_eq!(
-        finish(command(folder.path(), &["--format", "json", "-"]).stdin(input)).steps(),
-        ["<stdin>:1:11 proved"]
-    );
+    assert_eq!(sumwise(&["check", "--format", "json", "-"], TRUE).steps(), ["<stdin>:1:11 proved"]);
 }
 
 #[test]
 fn an_empty_file_gets_a_plain_message() {
     let run = check(&folder(&[("empty.drv", "")]), &["empty.drv"]);
-    assert_eq!((run.status, run.output.as_str()), (0, "no steps found in 1 file\n"));
+    assert_eq!((run.status, run.stdout.as_str()), (0, "no steps found in 1 file\n"));
 }
 
 #[test]
@@ -102,7 +87,7 @@ fn a_file_that_cannot_be_read_costs_only_itself() {
         "larger than the limit of 64 MiB",
         "1 step in 6 files: 1 proved; 5 files could not be checked in full",
     ] {
-        assert!(run.output.contains(message), "{message:?} is not in {}", run.output);
+        assert!(run.stdout.contains(message), "{message:?} is not in {}", run.stdout);
     }
 }
 
@@ -127,7 +112,7 @@ fn the_output_is_the_same_on_any_number_of_threads() {
     let names: Vec<String> = (0..24).map(|number| format!("{number}.drv")).collect();
     let files: Vec<_> = names.iter().map(String::as_str).zip([TRUE, FALSE].into_iter().cycle()).collect();
     let folder = folder(&files);
-    let on = |threads| finish(command(folder.path(), &["--explain"]).env("RAYON_NUM_THREADS", threads)).output;
+    let on = |threads| finish(command(folder.path(), &["--explain"]).env("RAYON_NUM_THREADS", threads)).stdout;
     assert_eq!(on("1"), on("5"));
     assert!(on("1").ends_with("24 steps in 24 files: 12 proved, 12 refuted\n"));
 }
@@ -140,9 +125,9 @@ fn a_notebook_counts_lines_within_a_cell() {
     ]});
     let folder = folder(&[("a.ipynb", &cells.to_string())]);
     assert_eq!(steps(&folder, &[]), ["a.ipynb:2:13 refuted"]);
-    assert!(check(&folder, &[]).output.contains("--> a.ipynb:cell 2:2:"));
+    assert!(check(&folder, &[]).stdout.contains("--> a.ipynb:cell 2:2:"));
     let annotation = "::error file=a.ipynb,title=sumwise refuted::cell 2, line 2: this step is false";
-    assert!(check(&folder, &["--format", "github"]).output.starts_with(annotation));
+    assert!(check(&folder, &["--format", "github"]).stdout.starts_with(annotation));
 }
 
 const SQUARE: &str = r"\newcommand{\sq}[1]{(#1)^2} \def\is{=}";
@@ -154,7 +139,7 @@ fn macros_come_from_the_option() {
     assert_eq!(steps(&folder, &["--macros", "layout.html"]), ["a.md:1:15 proved"]);
     let run = check(&folder, &["--macros", "missing.sty"]);
     assert_eq!(
-        (run.status, run.errors.as_str()),
+        (run.status, run.stderr.as_str()),
         (2, "error: can't read the macros in missing.sty: there is no such file\n")
     );
 }
@@ -177,7 +162,7 @@ fn macros_are_handed_down_through_inputs() {
 fn a_loop_of_inputs_is_refused() {
     let run = check(&folder(&[("a.tex", r"\input{b}"), ("b.tex", r"\input{a}")]), &[]);
     assert_eq!(run.status, 2);
-    assert!(run.output.contains("it inputs itself"));
+    assert!(run.stdout.contains("it inputs itself"));
 }
 
 #[cfg(unix)]
@@ -189,7 +174,7 @@ fn nothing_outside_the_folder_is_read() {
     for name in ["../outside", "link", outside.to_str().unwrap()] {
         fs::write(folder.path().join("notes/a.tex"), format!("\\input{{{name}}}\n{WITH_MACROS}")).unwrap();
         for path in ["notes", "notes/a.tex"] {
-            let output = check(&folder, &[path]).output;
+            let output = check(&folder, &[path]).stdout;
             assert!(output.contains("it is outside the checked folder") && !output.contains("proved"), "{output}");
         }
     }
@@ -202,9 +187,9 @@ fn a_document_is_quiet_about_the_undecided_unless_strict() {
         "$$(a + b + c + d)^{500} = (a + b + c + d)^{499} (a + b) + (a + b + c + d)^{499} (c + e)$$",
     )]);
     let (quiet, strict) = (check(&folder, &[]), check(&folder, &["--strict"]));
-    assert_eq!((quiet.status, quiet.output.lines().count()), (0, 1));
+    assert_eq!((quiet.status, quiet.stdout.lines().count()), (0, 1));
     assert_eq!(strict.status, 3);
-    assert!(strict.output.starts_with("warning: this step is undecided"));
+    assert!(strict.stdout.starts_with("warning: this step is undecided"));
 }
 
 #[test]
@@ -222,7 +207,7 @@ fn the_deepest_nesting_fits_on_every_thread_and_more_is_refused() {
     assert_eq!(check(&folder, &["a.drv", "b.drv"]).status, 0);
     let run = check(&folder, &["c.drv"]);
     assert_eq!(run.status, 2);
-    assert!(run.output.contains("200") && run.output.len() < 2000);
+    assert!(run.stdout.contains("200") && run.stdout.len() < 2000);
 }
 
 #[test]
@@ -230,7 +215,7 @@ fn colour_is_for_terminals_and_can_be_refused() {
     let empty = folder(&[]);
     let is_coloured = |variables: &[&str]| {
         let variables = variables.iter().map(|name| (name, "1"));
-        finish(command(empty.path(), &["-e", FALSE]).envs(variables)).output.contains('\u{1b}')
+        finish(command(empty.path(), &["-e", FALSE]).envs(variables)).stdout.contains('\u{1b}')
     };
     assert!(!is_coloured(&[]));
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
@@ -250,6 +235,6 @@ fn a_closed_pipe_ends_quietly_with_the_verdict() {
 
 #[test]
 fn completions_know_the_options() {
-    let run = finish(Command::new(env!("CARGO_BIN_EXE_sumwise")).args(["completions", "fish"]));
-    assert!(run.status == 0 && run.output.contains("-l explain"));
+    let run = sumwise(&["completions", "fish"], "");
+    assert!(run.status == 0 && run.stdout.contains("-l explain"));
 }

@@ -22,7 +22,12 @@ pub fn sumwise(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_sumwise"));
-    let done = command.args(arguments).env_remove("CLICOLOR_FORCE").stdin(file).output().unwrap();
+    finish(command.args(arguments).env_remove("CLICOLOR_FORCE").stdin(file))
+}
+
+/// Runs a command to its end.
+pub fn finish(command: &mut Command) -> Run {
+    let done = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { status: done.status.code().unwrap(), stdout: text(done.stdout), stderr: text(done.stderr) }
 }

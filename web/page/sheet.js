@@ -56,7 +56,10 @@ function drawRow(row, mend) {
 
 /** @param {Remark} remark */
 function drawBadge({ rule, laws }) {
-  return [...laws.map(lawLink), make("span", { className: `badge ${rule}` }, BADGES[rule])];
+  return [
+    make("span", { className: "laws" }, ...laws.map(lawLink)),
+    make("span", { className: `badge ${rule}` }, BADGES[rule]),
+  ];
 }
 
 /**
