@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use sumwise::listing::ListingFormat;
 use sumwise::report::Status;
 use sumwise::{Derivation, Estimate, Goal, Task};
-use unicode_normalization::UnicodeNormalization;
 
 use super::{Outcome, data, plot};
 
@@ -119,13 +118,11 @@ impl Arguments {
     fn evaluate(&self, derivation: &Derivation) -> Result<Estimate, String> {
         let mut tally = derivation.tally(self.plot.is_some())?;
         let names = tally.columns();
-        if let Some((stray, _)) = self.column.iter().find(|(given, _)| !names.iter().any(|name| is_called(name, given)))
-        {
-            return Err(format!("--column names {stray}, but the solution's sums have only {}", names.join(", ")));
+        let mut headers: Vec<&str> = names.iter().map(String::as_str).collect();
+        for (name, header) in &self.column {
+            let stray = || format!("--column names {name}, but the solution's sums have only {}", names.join(", "));
+            headers[tally.column(name).ok_or_else(stray)?] = header;
         }
-        let header = |name: &'_ String| self.column.iter().rev().find(|(given, _)| is_called(name, given));
-        let headers: Vec<&str> =
-            names.iter().map(|name| header(name).map_or(name, |(_, header)| header).as_str()).collect();
         match &self.data {
             Some(path) => {
                 let found = data::read(path, &headers, |cells| tally.add(cells))?;
@@ -147,11 +144,4 @@ impl Arguments {
         };
         derivation.listing(estimate).print(format, self.standalone)
     }
-}
-
-/// Whether `given` spells the column `name`, perhaps with its index: `x_1` is also `x1`, `x₁` and `x_{1,i}`.
-fn is_called(name: &str, given: &str) -> bool {
-    let bare = |text: &str| text.nfkc().filter(|letter| letter.is_alphanumeric()).collect::<String>();
-    let (name, given) = (bare(name), bare(given));
-    name == given || given.strip_suffix(['i', 'j', 'k', 't']) == Some(&name)
 }

@@ -6,10 +6,10 @@ use super::Stuck;
 use super::desk::{Desk, Unknown};
 use super::kept::Kept;
 use super::monomial::{Monomial, is_matrix, monomials, total};
-use super::moves::factor_sums;
+use super::moves::{factor_sums, replace_written};
 use super::page::Chain;
 use crate::laws::{Law, LawSet};
-use crate::term::{Node, Sign, Symbol, Term};
+use crate::term::{self, Node, Rational, Sign, Symbol, Term};
 
 /// A function under its name, and in the form that it was brought to.
 #[derive(Clone)]
@@ -37,7 +37,8 @@ impl Desk {
         function: &Function,
         unknowns: &[Unknown],
     ) -> Result<Vec<(Function, Chain)>, Stuck> {
-        let terms = terms_by_name(&function.form);
+        let terms = monomials(&function.form);
+        let terms = terms_by_name(&terms);
         let mut partials = Vec::new();
         for by in unknowns {
             let terms = terms.get(&by.symbol).map_or(&[][..], Vec::as_slice);
@@ -51,21 +52,26 @@ impl Desk {
         Ok(partials)
     }
 
-    fn polynomial_slope(&mut self, terms: &[Term], by: &Unknown) -> Result<Term, Stuck> {
-        let slope = self.calculated_slope(&Term::sum(terms.to_vec()), by, LawSet::ALL)?;
+    fn polynomial_slope(&mut self, terms: &[&Monomial], by: &Unknown) -> Result<Term, Stuck> {
+        if let Some(slopes) = terms.iter().map(|term| power_rule(term, by)).collect::<Option<Vec<_>>>() {
+            let ordered = slopes.into_iter().map(|slope| self.style.with_factors_sorted(slope)).collect();
+            return Ok(total(&self.style.sorted(ordered)));
+        }
+        let slope =
+            self.calculated_slope(&Term::sum(terms.iter().map(|term| term.term()).collect()), by, LawSet::ALL)?;
         Ok(self.style.tidy(&slope))
     }
 
     /// Term by term, with each constant factor left as it is. Nothing is multiplied out.
-    fn slope(&mut self, terms: &[Term], by: &Unknown) -> Result<Term, Stuck> {
+    fn slope(&mut self, terms: &[&Monomial], by: &Unknown) -> Result<Term, Stuck> {
         let mut slopes = Vec::new();
-        for term in terms.iter().map(Monomial::of) {
+        for term in terms {
             let (varying, constant) = term.part(|base| by.is_in(base) || is_matrix(base));
             let laws = LawSet::ALL.without(Law::Expand).without(Law::SumSplit);
             let slope = self.calculated_slope(&varying.term(), by, laws)?;
             let parts = self.style.terms(&factor_sums(&self.style.tidy(&slope)));
             for part in parts.into_iter().filter(|part| !part.coefficient.is_zero()) {
-                slopes.push(self.without_minus(self.style.monomial(&constant.clone().times(&part)), &term));
+                slopes.push(self.without_minus(self.style.monomial(&constant.clone().times(&part)), term));
             }
         }
         Ok(total(&self.gathered(&total(&slopes))))
@@ -75,7 +81,11 @@ impl Desk {
         let mut kept = Kept::default();
         let hidden = kept.hide_wholes(term, &|part| by.is_in(part));
         let slope = self.page.calculator_with(laws.without(Law::Mean), false)?.simplify(&derivative(&hidden, by))?;
-        Ok(kept.reveal(&slope))
+        let plain = replace_written(&slope, &mut |part| match &**part {
+            Node::Apply(term::Function::Transpose, matrix) if self.page.is_symmetric(matrix) => Some(matrix.clone()),
+            _ => None,
+        });
+        Ok(kept.reveal(&if plain == slope { slope } else { self.page.calculator()?.simplify(&plain)? }))
     }
 
     /// Turns −(nμ − Σxᵢ) into Σxᵢ − nμ, unless the bracket was there `before`.
@@ -94,18 +104,31 @@ impl Desk {
     }
 }
 
-/// For each name, the terms of `sum` that have it, so that a hundred derivatives don't each search them all.
-fn terms_by_name(sum: &Term) -> FxHashMap<Symbol, Vec<Term>> {
-    let mut found: FxHashMap<Symbol, Vec<Term>> = FxHashMap::default();
-    for term in monomials(sum).iter().map(Monomial::term) {
-        term.each(&mut |part| {
-            if let Some(name) = part.head().filter(|name| name.serial() == 0) {
-                let terms = found.entry(name.clone()).or_default();
-                if terms.last().is_none_or(|last| last.address() != term.address()) {
-                    terms.push(term.clone());
+/// The derivative of a term that has the unknown, a number, only as a factor. The other factors stay the very same
+/// terms, which the checker then needn't read again.
+fn power_rule(term: &Monomial, by: &Unknown) -> Option<Monomial> {
+    let mut varying = term.factors.iter().filter(|factor| by.is_in(&factor.base));
+    let own = varying.next().filter(|own| own.base == by.term && !is_matrix(&by.term) && varying.next().is_none())?;
+    let mut slope = term.clone();
+    slope.coefficient *= Rational::from(own.power);
+    slope.multiply(&by.term, -1);
+    Some(slope)
+}
+
+/// For each name, the terms that have it, so that a hundred derivatives don't each search them all.
+fn terms_by_name(terms: &[Monomial]) -> FxHashMap<&Symbol, Vec<&Monomial>> {
+    let mut found: FxHashMap<&Symbol, Vec<&Monomial>> = FxHashMap::default();
+    for term in terms {
+        for factor in &term.factors {
+            factor.base.each(&mut |part| {
+                if let Some(name) = part.head().filter(|name| name.serial() == 0) {
+                    let having = found.entry(name).or_default();
+                    if having.last().is_none_or(|last| !std::ptr::eq(*last, term)) {
+                        having.push(term);
+                    }
                 }
-            }
-        });
+            });
+        }
     }
     found
 }

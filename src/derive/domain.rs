@@ -9,6 +9,9 @@ use super::{Stuck, moves};
 use crate::algebra::Unproved;
 use crate::term::{Function, Node, Rational, Relation, Sign, Statement, Term};
 
+/// The sign of a longer term is costly to look for, and seldom found.
+const LONGEST_TESTED: usize = 30;
+
 impl Desk {
     /// Assumes that what stands in a logarithm with an unknown is positive, and so are the bases of its powers.
     pub fn keep_logs_defined(&mut self, objective: &Term) {
@@ -57,7 +60,11 @@ impl Desk {
         for fact in self.page.facts.clone() {
             let Statement::Holds { relation, .. } = fact.statement else { continue };
             let there = roots.iter().fold(relation.difference(), |difference, root| root.put_into(&difference));
-            let found = if self.style.has_unknown(&relation.difference()) { self.page.sign(&there) } else { None };
+            let found = if self.style.has_unknown(&relation.difference()) && moves::size(&there) <= LONGEST_TESTED {
+                self.page.sign(&there)
+            } else {
+                None
+            };
             let is_broken = match relation.sign {
                 Sign::Greater => matches!(found, Some(Sign::Less | Sign::AtMost | Sign::Equal)),
                 Sign::Less => matches!(found, Some(Sign::Greater | Sign::AtLeast | Sign::Equal)),

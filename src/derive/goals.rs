@@ -92,8 +92,8 @@ impl Desk {
         let outcome = self.open(&mut chain);
         let form = chain.last().clone();
         if !chain.links.is_empty() {
-            let first = if self.is_polynomial { "Expand" } else { "Simplify" };
-            self.page.say("{}{}", &[&first, &if moves::has_sum(&form) { ", and use the laws of sums." } else { "." }]);
+            let verb = if self.is_polynomial { "Expand" } else { "Simplify" };
+            self.page.say(if moves::has_sum(&form) { "{}, and use the laws of sums." } else { "{}." }, &[&verb]);
             self.page.items.push(Item::Chain(chain));
         }
         outcome.map(|()| Function::new(function.name, form))

@@ -86,14 +86,14 @@ impl Desk {
         Ok(if is_changed { self.factored(&value)?.term() } else { entry.clone() })
     }
 
-    /// Whether two fractions have the same numerator, but for a number.
+    /// Whether two fractions have the same numerator, but for a factor.
     fn is_multiple(&mut self, entry: &Term, slope: &Term) -> bool {
         let [Ok((a, _)), Ok((b, _))] = [entry, slope].map(|term| self.fraction(term)) else { return false };
         let ratios: Vec<_> = a.iter().zip(&b).map(|(a, b)| a.clone().over(b)).collect();
-        a.len() == b.len() && a.len() > 1 && ratios.iter().all(|ratio| ratio.factors.is_empty() && *ratio == ratios[0])
+        a.len() == b.len() && a.len() > 1 && ratios.iter().all(|ratio| *ratio == ratios[0])
     }
 
-    /// Solves the root's equation for one of its sums, and puts that into `term`.
+    /// Solves the root's equation for one of its sums, or with none for a count, and puts that into `term`.
     fn without_sum(&mut self, term: &Term, root: &Root) -> Result<Term, Stuck> {
         let unknown = root.unknown.term.clone();
         let zero = match &*root.value {
@@ -102,8 +102,11 @@ impl Desk {
         };
         let (terms, _) = self.fraction(&zero)?;
         let term = if self.means { sums_as_means(term, &|_| true) } else { term.clone() };
-        let occurs = |sum: &Term| has_sum(sum) && term.any(&mut |part| part == sum);
-        for sum in terms.iter().flat_map(|term| &term.factors).map(|factor| &factor.base).filter(|sum| occurs(sum)) {
+        let is_total = |base: &Term| has_sum(base) == has_sum(&term) && !self.unknowns.iter().any(|u| u.term == *base);
+        let totals =
+            terms.iter().flat_map(|term| &term.factors).map(|factor| &factor.base).filter(|base| is_total(base));
+        let totals: Vec<_> = totals.filter(|base| term.any(&mut |part| part == *base)).collect();
+        for sum in totals {
             let (constant, varying): (Vec<_>, Vec<_>) =
                 groups(&terms, |base| base == sum).into_iter().partition(|group| group.varying.factors.is_empty());
             if let ([rest], [own]) = (&constant[..], &varying[..])

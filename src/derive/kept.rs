@@ -1,9 +1,9 @@
 //! What a textbook keeps whole, such as x̄ and xᵢ − x̄. Each part hides behind a name while the calculator works.
 
 use super::monomial::is_matrix;
-use super::moves::replace_written;
+use super::moves::{column_of, length, replace_written};
 use super::style::Style;
-use crate::term::{Kind, Node, Spelling, Symbol, Term};
+use crate::term::{Binder, Kind, Node, Range, Spelling, Symbol, Term};
 
 #[derive(Default)]
 pub struct Kept(Vec<Hidden>);
@@ -23,7 +23,15 @@ impl Kept {
                 Node::Big(_, _, summand) => has_bracket(summand),
                 _ => matches!(**part, Node::Defined(_)),
             };
-            (is_whole && !is_matrix(part) && !varies(part)).then(|| self.hide(part))
+            if is_whole && !is_matrix(part) && !varies(part) {
+                return Some(self.hide(part));
+            }
+            // The calculator would write out a short sum of data, term by term.
+            let Node::Big(operator, binder, summand) = &**part else { return None };
+            let is_data = |part: &Term| column_of(part, &binder.variable).is_some();
+            let count = length(binder).filter(|count| count.as_number().is_some() && summand.any(&mut &is_data))?;
+            let binder = Binder { range: Range::Between(Term::number(1), self.hide(&count)), ..binder.clone() };
+            Some(Term::new(Node::Big(*operator, binder, self.hide_wholes(summand, varies))))
         })
     }
 
@@ -52,8 +60,10 @@ impl Kept {
         let place = self.0.iter().position(|hidden| hidden.part == *part).unwrap_or_else(|| {
             let indices = free_indices(part);
             let kind = if matches!(**part, Node::Add(_)) { "bracket" } else { "whole" };
-            let name =
-                Symbol::new(Spelling::family(&format!("{kind} {}", self.0.len()), indices.len()), Kind::default());
+            let name = Symbol::new(
+                Spelling::family(&format!("{kind} {}", self.0.len()), indices.len()),
+                Kind { integer: part.as_number().is_some(), ..Kind::default() },
+            );
             self.0.push(Hidden { name, indices, part: part.clone() });
             self.0.len() - 1
         });

@@ -137,6 +137,9 @@ impl Stuck {
     /// A step was proposed and has no proof.
     fn at(claim: &Claim, why: Unproved) -> Self {
         match (why, claim.relations().last()) {
+            (Unproved::Contradiction(_), _) if let Claim::Equivalent(_, system) = claim => {
+                Stuck(words::message("there is no solution: it would need {}, which can't hold here", &[system]))
+            }
             (Unproved::Remainder(_), Some(next)) => Stuck(words::message("the next step can't be proved: {}", &[next])),
             (why, _) => why.into(),
         }

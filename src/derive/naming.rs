@@ -4,6 +4,7 @@ use super::desk::{Desk, Unknown, groups};
 use super::monomial::{Monomial, negated, total};
 use super::moves::has_sum;
 use super::solve::System;
+use crate::scope::head_of;
 use crate::term::{HOLE, Node, Relation, Sign, Symbol, Term};
 
 /// Each elimination takes the next letter.
@@ -65,6 +66,8 @@ impl Desk {
             let [left, right] = sides.map(|side| self.style.tidy(&Term::sum(side)));
             equations.push((places[row], Relation::new(left, Sign::Equal, right)));
         }
+        let written = |(_, name): &(Term, Term)| head_of(name).map(|(symbol, _)| Term::name(symbol));
+        system.names = named.iter().filter_map(written).collect();
         equations
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Stuck;
 use super::words::{Words, sentence};
@@ -11,7 +11,9 @@ use crate::check::verdict::least_laws;
 use crate::laws::{Law, LawSet};
 use crate::listing::Phrase;
 use crate::syntax::Declaration;
-use crate::term::{Claim, Defined, Fact, FactId, Kind, Node, Relation, Sign, Spelling, Statement, Symbol, Term};
+use crate::term::{
+    Claim, Defined, Fact, FactId, Function, Kind, Node, Relation, Sign, Spelling, Statement, Symbol, Term,
+};
 
 pub enum Item {
     Prose(Vec<Phrase>),
@@ -73,6 +75,8 @@ pub struct Page {
     /// What the derivation had to assume, beyond what it was given.
     pub conditions: Vec<Statement>,
     declared: u32,
+    /// Defined names that proofs now take as plain ones. What holds for any value holds for theirs.
+    sealed: FxHashSet<Term>,
     /// Under the present facts, by their laws and whether they unfold. Each remembers the terms that it has read.
     calculators: FxHashMap<(LawSet, bool), Calculator>,
 }
@@ -118,11 +122,47 @@ impl Page {
         Term::new(Node::Defined(Defined { written, mean_of: None, body: body.clone(), fact }))
     }
 
+    /// From now on, forgets what these defined `names` stand for, so that they don't pile up in later proofs.
+    pub fn seal(&mut self, names: impl IntoIterator<Item = Term>) {
+        self.sealed.extend(names);
+        self.calculators.clear();
+    }
+
+    /// `term` as proofs see it.
+    fn view(&self, term: &Term) -> Term {
+        if self.sealed.is_empty() {
+            return term.clone();
+        }
+        term.replace(&mut |part| match &**part {
+            Node::Defined(defined) if self.sealed.contains(&defined.written) => Some(defined.written.clone()),
+            _ => None,
+        })
+    }
+
+    fn facts_in_view(&self) -> Vec<Fact> {
+        let mut facts = self.facts.clone();
+        for fact in &mut facts {
+            if let Statement::Holds { relation, .. } = &mut fact.statement {
+                *relation = relation.map(|side| self.view(side));
+            }
+        }
+        facts
+    }
+
+    /// Whether `matrix` is given as its own transpose.
+    pub fn is_symmetric(&self, matrix: &Term) -> bool {
+        let transposed = matrix.clone().apply(Function::Transpose);
+        let symmetry = Relation::new(transposed.clone(), Sign::Equal, matrix.clone());
+        let forms = [symmetry.into(), Relation::new(matrix.clone(), Sign::Equal, transposed).into()];
+        self.facts.iter().any(|fact| forms.contains(&fact.statement))
+    }
+
     pub fn calculator_with(&mut self, laws: LawSet, unfold: bool) -> Result<&mut Calculator, Stuck> {
+        let facts = if self.calculators.contains_key(&(laws, unfold)) { Vec::new() } else { self.facts_in_view() };
         Ok(match self.calculators.entry((laws, unfold)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
-                slot.insert(Calculator::new(&self.facts, Settings { laws, unfold, ..Settings::default() })?)
+                slot.insert(Calculator::new(&facts, Settings { laws, unfold, ..Settings::default() })?)
             }
         })
     }
@@ -134,7 +174,8 @@ impl Page {
 
     /// The strongest relation to zero that can be proved.
     pub fn sign(&mut self, term: &Term) -> Option<Sign> {
-        self.calculator_with(LawSet::ALL, true).ok()?.sign(term).ok()?
+        let term = self.view(term);
+        self.calculator_with(LawSet::ALL, true).ok()?.sign(&term).ok()?
     }
 
     pub fn is_nonzero(&mut self, term: &Term) -> bool {
@@ -147,14 +188,15 @@ impl Page {
         if self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()) {
             return Ok(laws);
         }
-        let proof = algebra::prove(claim, &self.facts, Settings::default()).map_err(|why| Stuck::at(claim, why))?;
-        Ok(least_laws(claim, &self.facts, proof.laws()))
+        let facts = self.facts_in_view();
+        let proof = algebra::prove(claim, &facts, Settings::default()).map_err(|why| Stuck::at(claim, why))?;
+        Ok(least_laws(claim, &facts, proof.laws()))
     }
 
     /// Adds a link to `chain`, unless it changes nothing.
     pub fn link(&mut self, chain: &mut Chain, sign: Sign, side: Term, laws: &[Law]) -> Result<(), Stuck> {
         if sign != Sign::Equal || side != *chain.last() {
-            let claim = Claim::Holds(Relation::new(chain.last().clone(), sign, side.clone()));
+            let claim = Claim::Holds(Relation::new(self.view(chain.last()), sign, self.view(&side)));
             chain.links.push((sign, side.clone(), self.prove(&claim, laws)?));
             chain.last = side;
         }
@@ -164,7 +206,8 @@ impl Page {
     /// Adds an equivalent system to `solving`, unless it changes nothing.
     pub fn rewrite(&mut self, solving: &mut Solving, system: Vec<Relation>, laws: &[Law]) -> Result<(), Stuck> {
         if system != solving.last {
-            let claim = Claim::Equivalent(solving.last.clone(), system.clone());
+            let view = |system: &[Relation]| system.iter().map(|row| row.map(|side| self.view(side))).collect();
+            let claim = Claim::Equivalent(view(&solving.last), view(&system));
             solving.rows.push((system.clone(), self.prove(&claim, laws)?));
             solving.last = system;
         }

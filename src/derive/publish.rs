@@ -52,15 +52,12 @@ impl Derivation {
         Listing { title: None, blocks: self.items.iter().map(block).chain(values).collect() }
     }
 
-    /// "The 20 rows of data give m ≈ 1.3333333333 and c = 2."
+    /// "With 20 rows of data, m ≈ 1.3333333333 and c = 2."
     fn numbers(&self, estimate: &Estimate) -> Vec<Phrase> {
-        let rows = match estimate.rows {
-            1 => "The one row of data gives ".into(),
-            rows => format!("The {rows} rows of data give "),
-        };
+        let rows = if estimate.rows == 1 { "one row".into() } else { format!("{} rows", estimate.rows) };
         let values =
             self.results.roots.iter().zip(&estimate.values).map(|(root, value)| Number(&root.unknown.term, value));
-        sentence("{}{}.", &[&rows.as_str(), &values.collect::<Vec<_>>()])
+        sentence("With {} of data, {}.", &[&rows.as_str(), &values.collect::<Vec<_>>()])
     }
 
     pub fn steps(&self) -> Vec<DerivedStep> {

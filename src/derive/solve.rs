@@ -32,6 +32,8 @@ pub struct System {
     pub rows: Vec<Row>,
     /// The subscripts of named sums: one for each unknown, and the last for the right side.
     pub labels: Vec<String>,
+    /// The names from the last elimination.
+    pub names: Vec<Term>,
     roots: Vec<Root>,
     solving: Solving,
     /// Where on the page the words about `solving` go, before the conditions that it turns out to need.
@@ -59,8 +61,15 @@ impl Desk {
         heading: &'static str,
     ) -> Result<Vec<Root>, Stuck> {
         let (heading, conditions_before) = ((self.page.items.len(), heading), self.page.conditions.len());
-        let mut system =
-            System { rows: Vec::new(), labels: Vec::new(), roots: Vec::new(), solving, heading, conditions_before };
+        let mut system = System {
+            rows: Vec::new(),
+            labels: Vec::new(),
+            names: Vec::new(),
+            roots: Vec::new(),
+            solving,
+            heading,
+            conditions_before,
+        };
         let outcome = match (&self.unknowns.clone()[..], zeros) {
             ([unknown], [zero]) if is_matrix(&unknown.term) => self.solve_for_vector(&mut system, zero, unknown, laws),
             (unknowns, _) if unknowns.iter().any(|unknown| is_matrix(&unknown.term)) => {
@@ -236,6 +245,7 @@ impl Desk {
         self.show(system, &[BothSides])?;
         self.write_down(system);
         system.solving = Solving::from(system.open().map(|row| row.equation.clone()).collect());
+        self.page.seal(std::mem::take(&mut system.names));
         let named = self.name_sums(system, pivot, unknown);
         system.heading = (self.page.items.len(), "Eliminate one unknown after another.");
         Ok(named)

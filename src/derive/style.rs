@@ -129,8 +129,12 @@ impl Style {
             };
             tidy.multiply(&base, *power);
         }
-        tidy.factors.sort_by(|a, b| self.compare_factors(&a.base, &b.base));
-        tidy
+        self.with_factors_sorted(tidy)
+    }
+
+    pub fn with_factors_sorted(&self, mut monomial: Monomial) -> Monomial {
+        monomial.factors.sort_by(|a, b| self.compare_factors(&a.base, &b.base));
+        monomial
     }
 
     /// A summand, an argument or an exponent.

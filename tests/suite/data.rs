@@ -78,6 +78,22 @@ fn estimates_agree_with_their_textbook_formulas() {
 }
 
 #[test]
+fn five_unknowns_are_solved_in_named_sums() {
+    let rows = [[1, 0, 0, 2], [0, 1, 3, 0], [2, 2, 1, 1], [5, 1, 0, 0], [1, 4, 2, 7], [3, 3, 8, 1]];
+    let line = |[x, z, u, v]: [i32; 4]| format!("{x},{z},{u},{v},{}\n", 1 + 2 * x - 3 * z + 4 * u + 5 * v);
+    let table = format!("x,z,u,v,y\n{}", rows.map(line).concat());
+    let done = run(&["Σ(yᵢ − a − b·xᵢ − c·zᵢ − d·uᵢ − f·vᵢ)²", "--minimize", "a,b,c,d,f"], table);
+    assert_eq!(done.json["exact"], json!({"a": "1", "b": "2", "c": "-3", "d": "4", "f": "5"}), "{}", done.errors);
+}
+
+#[test]
+fn names_may_be_spelled_in_any_notation_and_take_their_values_from_assumptions() {
+    let ridge = [r"\sum_i (\omega_i - c)^2 + \lambda c^2", "--minimize", "c", "--given", "assume λ = 2"];
+    let done = run(&[&ridge[..], &["--column", r"\omega_i=x"]].concat(), TABLE);
+    assert_eq!(done.json["exact"]["c"], json!("9/10"), "{}", done.errors);
+}
+
+#[test]
 fn minimising_what_has_only_a_maximum_ends_with_status_3() {
     let done = run(&["-Σ(xᵢ − c)²", "--minimize", "c"], TABLE);
     assert_eq!((done.status, &done.json["nature"]), (3, &json!("maximum")));

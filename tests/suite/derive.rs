@@ -81,7 +81,7 @@ fn the_three_notations_give_one_derivation() {
 
 #[test]
 fn the_nature_of_a_stationary_point_is_proved_or_unknown() {
-    let cases: [(&str, &str, &[&str], Nature); 10] = [
+    let cases: [(&str, &str, &[&str], Nature); 11] = [
         ("a² + b²", "a,b", &[], Nature::Minimum),
         ("a² − b²", "a,b", &[], Nature::Saddle),
         ("a·b", "a,b", &[], Nature::Saddle),
@@ -91,6 +91,7 @@ fn the_nature_of_a_stationary_point_is_proved_or_unknown() {
         ("Σwᵢ(yᵢ − s·xᵢ)²", "s", &["assume wᵢ ≥ 0"], Nature::Minimum),
         ("Σwᵢ(yᵢ − s·xᵢ)²", "s", &["assume wᵢ < 0"], Nature::Maximum),
         ("Σ(yᵢ − s·xᵢ)² + λ·s²", "s", &[], Nature::Unknown),
+        ("p^k·(1 − p)^(n − k)", "p", &["assume n > 0"], Nature::Maximum),
         ("x³", "x", &[], Nature::Unknown),
     ];
     for (expression, unknowns, given, nature) in cases {
@@ -109,7 +110,7 @@ fn a_goal_out_of_reach_says_why() {
         ("x + 1 = x", Goal::Solve, "x", "there is no solution"),
         ("x + y = 1 and 2x + 2y = 2", Goal::Solve, "x,y", "undetermined"),
         ("(x − 1)²/(x − 1) = 0", Goal::Solve, "x", "undefined at x = 1"),
-        ("log x + x", Goal::Maximize, "x", "there is no solution with x > 0"),
+        ("log x + x", Goal::Maximize, "x", "there is no solution"),
         ("Σ|xᵢ − c|", Goal::Minimize, "c", "can't be solved for c"),
     ];
     for (expression, goal, unknowns, reason) in cases {

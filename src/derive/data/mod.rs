@@ -7,6 +7,8 @@ mod sums;
 
 use std::cmp::Ordering;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub use decimal::{Decimal, NotANumber};
 pub use figure::{Figure, Fit, Surface};
 
@@ -14,7 +16,7 @@ use super::solve::Root;
 use super::words::message;
 use super::{Derivation, Goal};
 use crate::model::{self, Real};
-use crate::syntax::{Notation, show};
+use crate::syntax::{Dialect, Notation, parse_expression, print, show};
 use crate::term::{Function, Relation, Sign, Statement, Symbol, Term};
 use figure::Sketch;
 use float::Float;
@@ -99,6 +101,14 @@ impl Tally {
         self.sums.columns.iter().map(name).collect()
     }
 
+    /// The place among [`Tally::columns`] of a name in any notation, with or without its index: `\omega`, `x_{1,i}`.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        let bare = |text: &str| text.nfkc().filter(|letter| letter.is_alphanumeric()).collect::<String>();
+        let name = bare(&print(&parse_expression(name, Dialect::Mixed).ok()?, Notation::Unicode, usize::MAX));
+        let place = |name: &str| self.columns().iter().position(|column| bare(column) == name);
+        place(&name).or_else(|| place(name.strip_suffix(['i', 'j', 'k', 't'])?))
+    }
+
     /// Adds a row with one cell for each of [`Tally::columns`].
     pub fn add(&mut self, cells: &[Decimal]) -> Result<(), String> {
         if cells.len() != self.sums.columns.len() {
@@ -128,11 +138,24 @@ impl Tally {
             return Err(message("the sums run to {}{}", &[size, &format!(", but there are {rows} rows").as_str()]));
         }
         let mut known: Vec<_> = self.sums.values().into_iter().map(|(name, value)| (name, Real::from(value))).collect();
+        self.take_settings(&mut known);
         self.test_conditions(&known)?;
         let values = self.evaluate_roots(&mut known)?;
         self.test_conditions(&known)?;
         let figure = self.sketch.map(|sketch| sketch.finish(&self.sums, &known, &values, headers)).transpose()?;
         Ok(Estimate { rows: rows.unsigned_abs(), values, figure })
+    }
+
+    /// Gives λ its value, after `assume λ = 5`.
+    fn take_settings(&self, known: &mut Vec<(Symbol, Real)>) {
+        for (Relation { lhs, sign, rhs }, _) in &self.conditions {
+            if let (Some(name), Sign::Equal, Ok(value)) = (lhs.head(), sign, model::evaluate(rhs, &[]))
+                && missing_name(lhs, known).is_some()
+                && self.roots.iter().all(|root| root.unknown.symbol != *name)
+            {
+                known.push((name.clone(), value));
+            }
+        }
     }
 
     /// Tests those conditions that have a value.

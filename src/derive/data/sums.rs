@@ -6,6 +6,7 @@
 use super::decimal::{Decimal, Total};
 use super::float::{Float, compile};
 use crate::algebra::{Calculator, Settings};
+use crate::derive::kept::Kept;
 use crate::derive::monomial::{Factor, Monomial, is_matrix};
 use crate::derive::moves::{column_of, length, unfold};
 use crate::derive::words::message;
@@ -56,7 +57,9 @@ impl Sums {
         let mut calculator = Calculator::new(&[], settings).map_err(|_| too_hard(term))?;
         try_replace_bigs(&unfold(term, &|_| true), &mut |sum| {
             self.note_ranges(sum)?;
-            let spread = calculator.simplify(sum).map_err(|_| too_hard(sum))?;
+            let mut kept = Kept::default();
+            let spread = calculator.simplify(&kept.hide_names(sum)).map_err(|_| too_hard(sum))?;
+            let spread = kept.reveal(&spread);
             try_replace_bigs(&spread, &mut |sum| match &**sum {
                 Node::Big(Operator::Sum, binder, summand) => {
                     self.name_sum(binder, summand).ok_or_else(|| too_hard(sum))
