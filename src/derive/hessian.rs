@@ -36,9 +36,9 @@ impl Desk {
         let varies = chains.iter().any(|chain| self.style.has_unknown(chain.last()));
         let mut best =
             (Using::Nothing, Nature::Unknown, chains.iter().map(|chain| chain.last().clone()).collect::<Vec<_>>());
-        for using in
-            [Using::Nothing, Using::Sums, Using::Values].into_iter().filter(|&using| varies || using == Using::Nothing)
-        {
+        let is_short = roots.iter().all(|root| !has_sum(&root.value) || !self.style.has_unknown(&root.value));
+        let ways = [(Using::Nothing, true), (Using::Sums, varies), (Using::Values, varies && is_short)];
+        for (using, _) in ways.into_iter().filter(|(_, is_worthwhile)| *is_worthwhile) {
             let values = chains
                 .iter()
                 .map(|chain| self.at_solution(chain.last(), gradient, roots, using))
@@ -93,7 +93,7 @@ impl Desk {
         a.len() == b.len() && a.len() > 1 && ratios.iter().all(|ratio| *ratio == ratios[0])
     }
 
-    /// Solves the root's equation for one of its sums, or with none for a count, and puts that into `term`.
+    /// Solves the root's equation for one of its sums, or with none for a name of unknown sign, and puts that into `term`.
     fn without_sum(&mut self, term: &Term, root: &Root) -> Result<Term, Stuck> {
         let unknown = root.unknown.term.clone();
         let zero = match &*root.value {
@@ -102,10 +102,12 @@ impl Desk {
         };
         let (terms, _) = self.fraction(&zero)?;
         let term = if self.means { sums_as_means(term, &|_| true) } else { term.clone() };
-        let is_total = |base: &Term| has_sum(base) == has_sum(&term) && !self.unknowns.iter().any(|u| u.term == *base);
-        let totals =
-            terms.iter().flat_map(|term| &term.factors).map(|factor| &factor.base).filter(|base| is_total(base));
-        let totals: Vec<_> = totals.filter(|base| term.any(&mut |part| part == *base)).collect();
+        let mut is_total = |base: &Term| match has_sum(&root.value) {
+            true => has_sum(base),
+            false => !self.style.has_unknown(base) && !self.page.is_nonzero(base),
+        };
+        let bases = terms.iter().flat_map(|term| &term.factors).map(|factor| &factor.base);
+        let totals: Vec<_> = bases.filter(|base| term.any(&mut |part| part == *base) && is_total(base)).collect();
         for sum in totals {
             let (constant, varying): (Vec<_>, Vec<_>) =
                 groups(&terms, |base| base == sum).into_iter().partition(|group| group.varying.factors.is_empty());

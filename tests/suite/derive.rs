@@ -109,7 +109,7 @@ fn a_goal_out_of_reach_says_why() {
         ("x² = 4", Goal::Solve, "x", "for its positive root, give `assume x > 0`"),
         ("x + 1 = x", Goal::Solve, "x", "there is no solution"),
         ("x + y = 1 and 2x + 2y = 2", Goal::Solve, "x,y", "undetermined"),
-        ("(x − 1)²/(x − 1) = 0", Goal::Solve, "x", "undefined at x = 1"),
+        ("(x − 1)²/(x − 1) = 0", Goal::Solve, "x", "no solution"),
         ("log x + x", Goal::Maximize, "x", "there is no solution"),
         ("Σ|xᵢ − c|", Goal::Minimize, "c", "can't be solved for c"),
     ];
