@@ -189,7 +189,7 @@ impl Desk {
         Ok(())
     }
 
-    /// The equation and unknown to solve next: the one with the plainest pivot, on the diagonal if it can be.
+    /// The equation and unknown to solve next, on the diagonal if it can be.
     fn easiest(&mut self, system: &System) -> Result<Option<(usize, Unknown, Linear)>, Stuck> {
         let open = self.open_unknowns(system);
         for is_diagonal in [true, false] {
@@ -197,14 +197,8 @@ impl Desk {
             for (place, row) in system.rows.iter().enumerate().filter(|(_, row)| !row.is_solved) {
                 for unknown in open.iter().filter(|unknown| (unknown.term == row.own.term) == is_diagonal) {
                     let Some(linear) = self.linear(&row.equation, unknown)? else { continue };
-                    let pivot = total(&linear.pivot);
-                    // Dividing by an unknown would lose the solutions at which it is 0.
-                    if !open.iter().any(|other| other.is_in(&pivot)) || self.page.is_nonzero(&pivot) {
-                        let is_final = !open.iter().any(|other| other.is_in(&total(&linear.rest)));
-                        let size = size(&pivot) + usize::from(pivot != Term::number(1));
-                        choices
-                            .push(((!is_final, !self.page.is_nonzero(&pivot), size), (place, unknown.clone(), linear)));
-                    }
+                    let cost = self.cost(system, &open, unknown, &linear);
+                    choices.extend(cost.map(|cost| (cost, (place, unknown.clone(), linear))));
                 }
             }
             if let Some((_, choice)) = choices.into_iter().min_by_key(|(cost, _)| *cost) {
@@ -212,6 +206,24 @@ impl Desk {
             }
         }
         Ok(None)
+    }
+
+    /// Least if solving for `unknown` changes no other equation, then if it needs no condition, then by the pivot's
+    /// size. `None` if it divides by an unknown, which would lose the solutions at which that is 0.
+    fn cost(
+        &mut self,
+        system: &System,
+        open: &[Unknown],
+        unknown: &Unknown,
+        linear: &Linear,
+    ) -> Option<(bool, bool, usize)> {
+        let has_open = |term: &Term| open.iter().any(|other| other.is_in(term));
+        let pivot = total(&linear.pivot);
+        let is_safe = self.page.is_nonzero(&pivot);
+        let is_shared = system.open().filter(|row| unknown.is_in(&row.equation.difference())).count() > 1;
+        let changes_others = is_shared && (has_open(&total(&linear.rest)) || has_open(&pivot));
+        let size = size(&pivot) + usize::from(pivot != Term::number(1));
+        (is_safe || !has_open(&pivot)).then_some((changes_others, !is_safe, size))
     }
 
     fn eliminate(&mut self, system: &mut System, place: usize, unknown: Unknown, linear: &Linear) -> Result<(), Stuck> {
