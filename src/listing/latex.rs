@@ -66,7 +66,7 @@ fn beside(status: &Status) -> String {
 /// A user's words. A lone letter, or a word with mathematical characters such as Σxᵢ², is set as mathematics.
 fn prose(text: &str) -> String {
     let word = |word: &str| {
-        let core = word.trim_end_matches([',', '.', ':', ';', '?', ' ']);
+        let core = word.trim_end().trim_end_matches([',', '.', ':', ';', '?']);
         let is_greek_word = core.chars().filter(|c| matches!(c, 'ά'..='ώ')).count() > 2;
         let is_variable = matches!(core.as_bytes(), [b'b'..=b'z' | b'B'..=b'H' | b'J'..=b'Z']);
         let tree = ((is_variable || core.chars().any(is_mathematical))
@@ -80,7 +80,7 @@ fn prose(text: &str) -> String {
             None => characters(word),
         }
     };
-    text.split_inclusive(' ').map(word).collect()
+    text.split_inclusive(char::is_whitespace).map(word).collect()
 }
 
 fn is_mathematical(symbol: char) -> bool {

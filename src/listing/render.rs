@@ -1,12 +1,12 @@
 //! A derivation file as a listing. Its comments are the prose, and its mathematics is set as a textbook would.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Listing, Phrase, Row, Status};
 use crate::check::derivation::Context;
 use crate::finding::{Findings, Verdict};
 use crate::scope::Scope;
-use crate::syntax::{
+use crate::syntax::{Bracket, 
     Chain, Connective, Content, Declaration, Form, Formula, Line, Link, Tree, parse_derivation, write,
 };
 
@@ -124,12 +124,39 @@ impl<'a> Style<'a> {
     }
 }
 
-/// Writes `tree` anew from its meaning, so that `/` becomes a fraction. What has no sure meaning stays as it is.
+/// Writes `tree` anew from its meaning, so that `/` becomes a fraction. It stays as it is if its meaning is a guess, or if
+/// it would lose one of its [`idioms`].
 fn restyle(tree: &mut Tree, scope: &Scope, log: &str) {
     if let Some(reading) = scope.read(tree).ok().filter(|reading| reading.guess.is_none()) {
-        *tree = write(&reading.folded);
-        rename_log(tree, log);
+        let mut written = write(&reading.folded);
+        rename_log(&mut written, log);
+        if idioms(tree).is_subset(&idioms(&written)) {
+            *tree = written;
+        }
     }
+}
+
+/// The ways of writing in `tree` that a term may not keep, and that a step may be about: x₁ + … + xₙ, eˣ, [F]ₐᵇ, SD.
+fn idioms(tree: &Tree) -> FxHashSet<&str> {
+    let mut idioms = FxHashSet::default();
+    tree.each(&mut |part| {
+        idioms.extend(match &part.form {
+            Form::Word(word) if word.len() > 1 => Some(word.as_str()),
+            Form::Dots => Some("…"),
+            Form::Letter('e') => Some("e"),
+            Form::Mark('∇') => Some("∇"),
+            Form::Root(_, Some(_)) => Some("∛"),
+            Form::Bracket(Bracket::Ceiling, _) => Some("⌈"),
+            Form::Bracket(Bracket::Angle, _) => Some("⟨"),
+            Form::Compared(_, links) if links.len() > 1 => Some("≤ <"),
+            Form::Evaluated(_, Some(_)) => Some("|"),
+            Form::Scripts(scripts) if matches!(scripts.base.form, Form::Bracket(Bracket::Square, _)) => {
+                scripts.sub.as_ref().map(|_| "]")
+            }
+            _ => None,
+        });
+    });
+    idioms
 }
 
 fn rename_log(tree: &mut Tree, name: &str) {

@@ -8,7 +8,7 @@ use crate::common::{snapshot, sumwise};
 const SLOPE: &str = "derivations/slope.drv";
 
 /// Comments that would be markup in every format.
-const MARKUP: &str = "# 100% of <b>A & B</b>\n\n# - \\input{x} $5 *a* _b_ [c](d) --> ~^ Σxᵢ² 中文 é\n1 + 1 = 2\n";
+const MARKUP: &str = "# 100% of <b>A & B</b>\n\n# - \\input{x} $5 *a* _b_ [c](d) --> ~^\u{a0}Σxᵢ² 中文 é\n1 + 1 = 2\n";
 
 /// Rows, brackets, fractions and roots that are each wider than a page.
 fn wide() -> String {
@@ -123,6 +123,13 @@ fn a_bare_expression_of_any_width_is_set() {
             sumwise(&["render", "-", "--format", "latex"], "m".repeat(length)).stdout.contains("m m m"),
             "{length}"
         );
+    }
+}
+
+#[test]
+fn what_a_step_is_about_keeps_its_form() {
+    for step in ["x₁ + … + xₙ = Σᵢ₌₁ⁿ xᵢ", "eˣ = exp(x)", "[t²]₀¹ = 1", "Σ_(0≤j<n) 1 = n"] {
+        assert!(render(step, "drv").starts_with(step), "{}", render(step, "drv"));
     }
 }
 

@@ -169,8 +169,8 @@ impl Printer {
             } else {
                 printer.put("/")
             }
-            let is_row = !below.is_empty() && !is_call && !(is_lone_sum && is_summand(below));
-            printer.bracketed_if(is_loose(bottom) || is_row, bottom);
+            let is_unit = below.is_empty() || is_call || (is_lone_sum && is_summand(below));
+            printer.bracketed_if(is_loose(bottom) || !is_unit, bottom);
         });
     }
 
