@@ -4,6 +4,19 @@ use crate::document::{self, Format, Macros, Source};
 use crate::finding::Findings;
 
 /// Checks every step of a file. With `laws`, each proved step names the fewest laws that prove it, which takes longer.
+///
+/// ```
+/// use sumwise::document::{Format, Macros, Source};
+/// use sumwise::finding::Verdict;
+///
+/// let text = "Σ(xᵢ + c) = Σxᵢ + n·c\n(a + b)² = a² + ab + b²";
+/// let steps = sumwise::check(&Source::new(Format::Derivation, text)?, &Macros::default(), false).steps;
+///
+/// assert_eq!(steps[0].verdict, Verdict::Proved);
+/// assert_eq!(steps[1].verdict, Verdict::Refuted);
+/// assert_eq!(steps[1].repair.as_ref().unwrap().side, "a² + 2ab + b²");
+/// # Ok::<(), String>(())
+/// ```
 pub fn check(source: &Source, macros: &Macros, laws: bool) -> Findings {
     if let (Format::Derivation, [page]) = (source.format, &source.pages[..]) {
         return crate::check::derivation(&page.text, laws);

@@ -122,7 +122,8 @@ impl Resolver<'_> {
         });
         let name = Written { sup: name.sup.filter(|_| order.is_none()), ..name.clone() };
         let Spelt { mut spelling, indices, mut sup } = self.spell(&name)?;
-        let mut opaque = !habits.declared && (name.upright || name.stem.font != Font::Plain);
+        // In a derivation file, a function that isn't declared may be meant as a factor, so it refutes nothing.
+        let mut opaque = !habits.declared && (name.upright || name.stem.font != Font::Plain || !self.scope.document);
         if is_order_of_growth(&name) && !habits.declared {
             self.guessing("an order of growth is not one function");
             opaque = true;

@@ -1,11 +1,15 @@
 //! Declarations: kinds of names, definitions and hypotheses.
 
+use super::calculus::varied;
 use super::resolve::{Resolved, Resolver, unreadable};
 use super::shape::Shapes;
-use super::written::{Written, any, factors, raised};
-use super::{Definitions, Fault, Scope, head_of};
-use crate::syntax::{Chain, Comparison, Connective, Declaration, Form, Formula, Side, Tree};
-use crate::term::{Binder, Claim, FactId, Kind, Node, Range, Relation, Shape, Sign, Spelling, Statement, Symbol, Term};
+use super::usage::whole_numbers;
+use super::written::{Written, any, argument, factors, items, letter, raised};
+use super::{Fault, Scope, head_of, parsed, sign_of};
+use crate::syntax::{Chain, Connective, Declaration, Form, Formula, Tree};
+use crate::term::{
+    Binder, Claim, FactId, Function, Kind, Node, Range, Relation, Shape, Sign, Spelling, Statement, Symbol, Term,
+};
 
 /// What a `let` comes to.
 #[derive(Clone, Debug)]
@@ -14,16 +18,6 @@ pub enum Meaning {
     Definition { head: Term, body: Term },
     /// Its left side is no new name (`x₁`, a recurrence), so it is a hypothesis.
     Equation(Statement),
-}
-
-fn parsed(side: Option<&Side>, chain: &Chain) -> Result<Tree, Fault> {
-    match side {
-        Some(Ok(tree)) => Ok(tree.clone()),
-        Some(Err(error)) => Err(Fault { span: error.span.clone(), message: error.message.clone(), shapes: false }),
-        None => {
-            Err(Fault { span: chain.connective_span.clone(), message: "expected a left side".into(), shapes: false })
-        }
-    }
 }
 
 /// "for all i" and "for i = 1, …, n" say what a free index says already.
@@ -44,9 +38,9 @@ impl Scope {
             Declaration::Function(names) => self.declare_all(names, |_| {}),
             Declaration::Shaped { names, rows, columns } => {
                 let mut sizes = Vec::new();
-                [rows].into_iter().chain(columns).for_each(|size| super::usage::whole_numbers(size, &mut sizes));
-                self.usage.sizes.extend(sizes.iter().filter_map(|size| super::written::letter(size)));
-                self.usage.counts.extend([rows].into_iter().chain(columns).filter_map(super::written::letter));
+                [rows].into_iter().chain(columns).for_each(|size| whole_numbers(size, &mut sizes));
+                self.usage.sizes.extend(sizes.iter().filter_map(|size| letter(size)));
+                self.usage.counts.extend([rows].into_iter().chain(columns).filter_map(letter));
                 self.mark_integers(sizes);
                 let size = |size: &Tree| match self.read(size)?.folded {
                     term if term.as_number().is_some_and(|size| !size.is_int() || size.is_zero()) => {
@@ -80,7 +74,7 @@ impl Scope {
     fn name(&self, tree: &Tree) -> Resolved {
         let tree = self.words.respell(tree);
         let row = factors(&tree);
-        let is_name = row.len() == 1 || (row.len() == 2 && super::written::argument(row.get(1)).is_some());
+        let is_name = row.len() == 1 || (row.len() == 2 && argument(row.get(1)).is_some());
         let mut resolver = Resolver::new(self);
         match Written::of(row[0].tree).filter(|_| is_name) {
             Some(name) if resolver.spell(&name)?.sup.is_none() => resolver.free_name(row[0].tree),
@@ -128,31 +122,22 @@ impl Scope {
 
     fn hypotheses(&self, formula: &Formula) -> Resolved<Vec<Statement>> {
         let mut statements = Vec::new();
-        let mut listed: Vec<Tree> = Vec::new();
+        // In `a, b > 0`, each name takes the relation.
+        let mut listed: Vec<&Tree> = Vec::new();
         for chain in formula.chains.iter().take_while(|chain| !is_for_all(chain)) {
-            if !matches!(chain.connective, Connective::None | Connective::Comma | Connective::And) {
-                let message = "expected `and` or a comma: an assumption is a plain relation".into();
-                return Err(Fault { span: chain.connective_span.clone(), message, shapes: false });
-            }
-            // In `a, b > 0`, each name takes the relation.
-            listed.extend(super::written::items(&parsed(chain.first.as_ref(), chain)?).into_iter().cloned());
+            let is_joined = matches!(chain.connective, Connective::None | Connective::Comma | Connective::And);
+            let Some(first) = chain.first.as_ref().filter(|_| is_joined) else {
+                return Fault::unread(&chain.connective_span, "expected a plain relation, or several joined by `and`");
+            };
+            listed.extend(items(parsed(first)?));
             for link in &chain.links {
-                let sign = match link.comparison {
-                    Comparison::Plain(sign) => sign,
-                    Comparison::Defines | Comparison::DefinedAs | Comparison::Other('≡') => Sign::Equal,
-                    Comparison::Other(_) => {
-                        let message = "expected =, ≠, <, ≤, > or ≥".into();
-                        return Err(Fault { span: link.sign.clone(), message, shapes: false });
-                    }
-                };
-                let right = parsed(Some(&link.side), chain)?;
-                let rhs = self.resolve(&right)?;
-                for left in listed.drain(..) {
-                    let relation = self.relate(&self.resolve(&left)?, sign, &rhs);
+                let (sign, right) = (sign_of(link)?, parsed(&link.side)?);
+                let rhs = self.resolve(right)?;
+                for left in std::mem::replace(&mut listed, vec![right]) {
+                    let relation = self.relate(&self.resolve(left)?, sign, &rhs);
                     statements
                         .push(self.hypothesis(relation.map_err(|fault| Fault { span: right.span.clone(), ..fault })?));
                 }
-                listed.push(right);
             }
             if !chain.links.is_empty() {
                 listed.clear();
@@ -239,10 +224,7 @@ impl Scope {
             && self.is_definable(root, &body.term)
             && resolver.shape(&body.term).is_none()
         {
-            return Ok(Meaning::Definition {
-                head: root.clone(),
-                body: body.folded.apply(crate::term::Function::Sqrt),
-            });
+            return Ok(Meaning::Definition { head: root.clone(), body: body.folded.apply(Function::Sqrt) });
         }
         if self.is_definable(&head, &body.term) {
             return Ok(Meaning::Definition { head, body: body.folded });
@@ -261,7 +243,7 @@ impl Scope {
         let Some((symbol, arguments)) = head_of(head) else { return false };
         let stem = Spelling { subscript: Vec::new(), ..symbol.spelling().clone() };
         let is_parameter = |(place, argument): (usize, &Term)| {
-            let name = match &**super::calculus::varied(argument) {
+            let name = match &**varied(argument) {
                 Node::Name(name, indices) if indices.is_empty() => name,
                 _ => return false,
             };
@@ -301,10 +283,6 @@ impl Scope {
         self.set_kind(symbol.spelling(), |kind| kind.shape = if fits { declared } else { shape });
         self.declared.insert(symbol.spelling().clone());
         self.definitions.define(head, shapes.sized(&body), fact);
-    }
-
-    pub fn definitions(&self) -> &Definitions {
-        &self.definitions
     }
 
     pub fn forget(&mut self, symbol: &Symbol) {

@@ -90,16 +90,10 @@ impl Definitions {
 
     /// `term` with every defined name unfolded, except inside its own definition.
     pub fn unfold(&self, term: &Term) -> Result<Term, Unfoldable> {
-        self.unfold_some(term, &|_| true)
-    }
-
-    /// Likewise, with only the definitions that are `allowed`.
-    pub fn unfold_some(&self, term: &Term, allowed: &dyn Fn(FactId) -> bool) -> Result<Term, Unfoldable> {
         if self.by_name.is_empty() || !self.touches(term) {
             return Ok(term.clone());
         }
-        let mut unfolding =
-            Unfolding { definitions: self, allowed, hidden: Vec::new(), size: 0, depth: 0, failure: None };
+        let mut unfolding = Unfolding { definitions: self, hidden: Vec::new(), size: 0, depth: 0, failure: None };
         let unfolded = unfolding.term(term);
         unfolding.failure.map_or(Ok(unfolded), Err)
     }
@@ -119,7 +113,6 @@ impl Definitions {
 
 struct Unfolding<'a> {
     definitions: &'a Definitions,
-    allowed: &'a dyn Fn(FactId) -> bool,
     /// Names that stay as they are here: parameters, variables of differentiation, and those being unfolded.
     hidden: Vec<Symbol>,
     size: usize,
@@ -181,9 +174,7 @@ impl<'a> Unfolding<'a> {
         let fits = |(pattern, argument): (&Term, &Term)| parameter(pattern).is_some() || pattern == argument;
         let definitions = self.definitions.by_name.get(symbol).filter(|_| !self.hidden.contains(symbol))?;
         definitions.iter().rev().find(|definition| {
-            definition.patterns.len() == arguments.len()
-                && definition.patterns.iter().zip(arguments).all(fits)
-                && (self.allowed)(definition.fact)
+            definition.patterns.len() == arguments.len() && definition.patterns.iter().zip(arguments).all(fits)
         })
     }
 

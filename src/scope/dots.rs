@@ -98,7 +98,9 @@ fn rising(before: &[Term], last: &Term, index: &Term) -> Option<Series> {
         }
         (pattern, written) = (earlier, written + 1);
     }
-    Some(Series { general: pattern.general, range: Range::Between(Term::number(pattern.start), pattern.end), written })
+    let starts_earlier = before.iter().rev().nth(written).is_some_and(|term| differing_index(term, last).is_some());
+    let range = Range::Between(Term::number(pattern.start), pattern.end);
+    (!starts_earlier).then_some(Series { general: pattern.general, range, written })
 }
 
 /// The index in which alone two terms differ, as each of them has it.

@@ -69,7 +69,12 @@ impl Resolver<'_> {
             Some(_) => return Ok(None),
         };
         let summand = self.member(&stem, Term::name(&mean_index()));
-        Ok(Some(mean_named(free.clone(), summand, size)))
+        // After `random X̄` alone, X̄ is a variable of its own.
+        let (own, members) = (free.head().map(Symbol::kind), summand.head().map(Symbol::kind));
+        let is_apart = own.zip(members).is_some_and(|(own, members)| {
+            (own.random && !members.random) || (own.shape.is_some() && members.shape.is_none())
+        });
+        Ok((!is_apart || self.scope.document).then(|| mean_named(free.clone(), summand, size)))
     }
 
     /// The bar over xy, x² or yᵢ.

@@ -13,10 +13,12 @@ mod infer;
 mod mean;
 mod names;
 mod opaque;
+mod range;
 mod resolve;
 mod row;
 mod series;
 mod shape;
+mod subscript;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -32,11 +34,12 @@ pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
 pub use infer::stated_shapes;
 pub use mean::mean;
+pub use survey::{chain_sides, trees};
 
 pub mod prose;
 
 use crate::finding::Span;
-use crate::syntax::{Formula, Tree};
+use crate::syntax::{Comparison, Formula, Link, Side, Tree};
 use crate::term::{Accent, Binder, HOLE, Kind, Node, Relation, Shape, Sign, Spelling, Symbol, Term};
 use resolve::Resolver;
 use shape::{Mismatch, Shapes};
@@ -48,6 +51,26 @@ pub struct Fault {
     pub message: String,
     /// The shapes don't fit. Otherwise the notation isn't understood.
     pub shapes: bool,
+}
+
+impl Fault {
+    pub fn unread<T>(span: &Span, message: &str) -> Result<T, Fault> {
+        Err(Fault { span: span.clone(), message: message.into(), shapes: false })
+    }
+}
+
+/// The tree of a side, or its syntax error.
+pub fn parsed(side: &Side) -> Result<&Tree, Fault> {
+    side.as_ref().or_else(|error| Fault::unread(&error.span, &error.message))
+}
+
+/// The relation that `link` states, if it is one that sumwise decides.
+pub fn sign_of(link: &Link) -> Result<Sign, Fault> {
+    match link.comparison {
+        Comparison::Plain(sign) => Ok(sign),
+        Comparison::Defines | Comparison::DefinedAs | Comparison::Other('≡') => Ok(Sign::Equal),
+        Comparison::Other(_) => Fault::unread(&link.sign, "expected =, ≠, <, ≤, > or ≥"),
+    }
 }
 
 /// A resolved tree.
@@ -128,7 +151,7 @@ impl Scope {
         let mut shapes = Shapes::default();
         let shape = shapes.of_sides(lhs, rhs).map_err(|mismatch| self.fault(&mismatch, &[lhs, rhs], 0..0))?;
         if shape.is_some() && !matches!(sign, Sign::Equal | Sign::Unequal) {
-            return Err(Fault { span: 0..0, message: "sumwise knows no order of matrices".into(), shapes: false });
+            return Fault::unread(&(0..0), "sumwise knows no order of matrices");
         }
         let unsized_part = |part: &Term| shape::as_unknown(part).is_some();
         Ok(relation.map(|side| match shapes.sized(side) {

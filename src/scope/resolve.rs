@@ -5,7 +5,7 @@ use super::written::{Written, is_number, items, letter};
 use super::{Fault, Scope};
 use crate::finding::Span;
 use crate::syntax::{Bracket, Form, Plus, Scripts, Separator, Tree};
-use crate::term::{Accent, Font, Function, Node, Rational, Shape, Symbol, Term};
+use crate::term::{Accent, Font, Function, Node, Rational, Shape, Spelling, Symbol, Term};
 
 /// The deepest nesting of brackets and operators.
 const DEEPEST: usize = 420;
@@ -26,7 +26,7 @@ pub struct Resolver<'s> {
 }
 
 pub fn unreadable<T>(tree: &Tree, message: &str) -> Resolved<T> {
-    Err(Fault { span: tree.span.clone(), message: message.into(), shapes: false })
+    Fault::unread(&tree.span, message)
 }
 
 impl<'s> Resolver<'s> {
@@ -41,11 +41,7 @@ impl<'s> Resolver<'s> {
     /// Does `work` one level deeper, and notes that its result stands at `span`.
     pub fn nested(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Resolved) -> Resolved {
         if self.depth >= DEEPEST {
-            return Err(Fault {
-                span,
-                message: "operators are nested beyond the limit of 200 levels".into(),
-                shapes: false,
-            });
+            return Fault::unread(&span, "operators are nested beyond the limit of 200 levels");
         }
         self.depth += 1;
         let term = work(self);
@@ -235,11 +231,11 @@ impl<'s> Resolver<'s> {
         match &sup.form {
             Form::Mark('⊤') => true,
             Form::Word(word) => word == "T" || word == "t",
-            Form::Letter('T') if self.shape(base).is_some() => true,
+            Form::Letter('T') if self.scope.shape_of(&Spelling::plain("T")).is_some() || has_matrices(base) => true,
             Form::Letter('T') => {
                 let is_rate = |symbol: &Symbol| !self.scope.document || "γρδλφ".contains(&symbol.spelling().letters);
                 let is_size = self.scope.usage.sizes.contains(&'T');
-                let is_other = self.scope.usage.habits.get(&(crate::term::Spelling::plain("T"), false));
+                let is_other = self.scope.usage.habits.get(&(Spelling::plain("T"), false));
                 let is_number = is_size || (!self.scope.document && is_other.is_some_and(|habits| habits.bare));
                 base.as_number().is_none()
                     && !(is_number && !base.any(&mut |part| part.head().is_some_and(|name| !is_rate(name))))
@@ -316,5 +312,12 @@ fn may_be_matrix(inside: &Tree) -> bool {
     Written::of(inside).is_some_and(|name| {
         let capital = name.stem.letters.starts_with(char::is_uppercase);
         capital && (name.stem.font != Font::Plain || !"XYZ".contains(&name.stem.letters))
+    })
+}
+
+pub fn has_matrices(term: &Term) -> bool {
+    term.any(&mut |part| {
+        matches!(**part, Node::Identity(_) | Node::Filled(..) | Node::Grid(_))
+            || part.head().is_some_and(|name| name.kind().shape.is_some())
     })
 }

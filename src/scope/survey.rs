@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 use super::Scope;
 use super::resolve::Resolver;
 use super::written::{Written, any, argument, factors, is_usual_index, letter};
-use crate::syntax::{Comparison, Declaration, Form, Formula, Tree};
+use crate::syntax::{Chain, Comparison, Declaration, Form, Formula, Side, Tree};
 use crate::term::{Accent, Font, Spelling};
+
+pub fn chain_sides(chain: &Chain) -> impl Iterator<Item = &Side> {
+    chain.first.iter().chain(chain.links.iter().map(|link| &link.side))
+}
 
 /// The sides of `formula` that could be parsed.
 pub fn sides(formula: &Formula) -> impl Iterator<Item = &Tree> {
-    let all =
-        formula.chains.iter().flat_map(|chain| chain.first.iter().chain(chain.links.iter().map(|link| &link.side)));
-    all.flatten()
+    formula.chains.iter().flat_map(chain_sides).flatten()
 }
 
 /// The first two sides of each chain that starts with an equation.
@@ -42,7 +44,8 @@ fn declared_names(declaration: &Declaration) -> Vec<&Tree> {
     }
 }
 
-fn trees(declaration: &Declaration) -> Vec<&Tree> {
+/// All that is written in `declaration`, but for sizes.
+pub fn trees(declaration: &Declaration) -> Vec<&Tree> {
     match declaration {
         Declaration::Let(formula) | Declaration::Assume(formula) => sides(formula).collect(),
         Declaration::Invertible(matrix) => vec![matrix],

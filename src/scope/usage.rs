@@ -4,19 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::builtin::Builtin;
+use super::subscript::Family;
 use super::written::{
     Factor, Role, Written, any, argument, as_series, bound_names, factors, is_event, is_number, is_usual_index, items,
     letter, plain_limits, raised,
 };
-use crate::syntax::{Bracket, Form, Times, Tree};
-use crate::term::{Accent, Operator, Spelling};
-
-/// How many parts a family's subscript has, and a bit for each that is an index somewhere.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Family {
-    pub parts: usize,
-    pub indexed: u32,
-}
+use crate::syntax::{Bracket, Comparison, Form, Times, Tree};
+use crate::term::{Accent, Font, Operator, Spelling};
 
 /// The evidence on whether `f(…)` is a call.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +39,7 @@ pub struct Usage {
     /// Stems whose subscript is a parameter of their definition.
     pub parametric: FxHashSet<Spelling>,
     /// Stems that have a subscript such as `1i`, so that their `2i` is no product.
-    numbered: FxHashSet<Spelling>,
+    pub numbered: FxHashSet<Spelling>,
     pub habits: FxHashMap<Role, Habits>,
     /// Where each index starts and ends.
     pub ranges: FxHashMap<char, (Tree, Tree)>,
@@ -149,7 +143,7 @@ impl Usage {
             let known = integers.len();
             for item in big.lower.iter().flat_map(items) {
                 let Form::Compared(first, links) = &item.form else { continue };
-                let links = links.iter().filter(|link| matches!(link.by, crate::syntax::Comparison::Plain(_)));
+                let links = links.iter().filter(|link| matches!(link.by, Comparison::Plain(_)));
                 let limits = links.map(|link| &link.tree).chain([&**first]).filter(|limit| !names.contains(limit));
                 limits.for_each(|limit| whole_numbers(limit, integers));
             }
@@ -308,7 +302,7 @@ impl Usage {
             remember(&mut self.measures, measure);
         }
         self.has_moments |= Builtin::named(&name.stem.letters).is_some_and(Builtin::is_moment)
-            || (name.is("V") && name.stem.font == crate::term::Font::Blackboard);
+            || (name.is("V") && name.stem.font == Font::Blackboard);
         if (alone && name.stem.accents.is_empty()) || (name.upright && name.stem.letters.len() == 1) {
             return;
         }
@@ -318,87 +312,6 @@ impl Usage {
             Some((_, inside)) => habits.called |= is_plain_argument(inside) && !(powered && habits.bare),
             None => habits.bare |= name.primes == 0,
         }
-    }
-
-    /// With `last`, the subscript is that of the term after some dots.
-    fn note_family(&mut self, stem: &Spelling, sub: &Tree, last: bool) {
-        if raised(sub).is_some() {
-            return;
-        }
-        let row = factors(sub);
-        if row.len() == 2 && is_number(row[0].tree, "1") {
-            self.numbered.insert(stem.clone());
-        }
-        let parts = self.parts(stem, sub);
-        let is_index = |part: &Tree| self.is_index_part(part) || (last && self.can_be_entry(part));
-        let places = parts.iter().take(u32::BITS as usize).enumerate().filter(|(_, part)| is_index(part));
-        let indexed = places.fold(0, |mask, (place, _)| mask | 1 << place);
-        if indexed != 0 {
-            let families = self.families.entry(stem.clone()).or_default();
-            match families.iter_mut().find(|family| family.parts == parts.len()) {
-                Some(family) => family.indexed |= indexed,
-                None => families.push(Family { parts: parts.len(), indexed }),
-            }
-        }
-    }
-
-    /// The parts of a subscript: `ij`, `i,j` and `1i` have two, and `i+1` and `max` one.
-    pub fn parts<'t>(&self, stem: &Spelling, sub: &'t Tree) -> SmallVec<[&'t Tree; 4]> {
-        let Form::Product(row) = &sub.form else { return items(sub) };
-        let letters = || row.iter().map(|part| letter(&part.tree));
-        let is_word = row.len() > 2
-            && letters().all(|letter| letter.is_some())
-            && letters().flatten().any(|letter| !self.is_index(letter) && !self.sizes.contains(&letter));
-        let is_multiple = matches!(row[0].tree.form, Form::Number(_))
-            && !self.numbered.contains(stem)
-            && self.family(stem, 1).is_some()
-            && self.family(stem, 2).is_none();
-        if is_word || is_multiple || row.iter().any(|part| part.by != Times::Beside) {
-            return smallvec![sub];
-        }
-        row.iter().map(|part| &part.tree).collect()
-    }
-
-    pub fn family(&self, stem: &Spelling, parts: usize) -> Option<Family> {
-        self.families.get(stem)?.iter().copied().find(|family| family.parts == parts)
-    }
-
-    /// Whether `part` is an index wherever it stands: i, i + 1, n − 1, zᵢ.
-    fn is_index_part(&self, part: &Tree) -> bool {
-        match &part.form {
-            Form::Letter(letter) => self.is_index(*letter),
-            Form::Product(row) if row.iter().all(|part| letter(&part.tree).is_some()) => false,
-            Form::Compared(..) | Form::List(_) => false,
-            Form::Bracket(Bracket::Round, inner) => self.is_index_part(inner),
-            Form::Sum(terms) if terms.len() > 1 && terms.iter().all(|term| self.can_be_entry(&term.tree)) => true,
-            _ => any(part, &mut |inner| letter(inner).is_some_and(|letter| self.is_index(letter))),
-        }
-    }
-
-    /// Whether `part` names an entry, where other uses have an index.
-    pub fn can_be_entry(&self, part: &Tree) -> bool {
-        match &part.form {
-            Form::Number(digits) => !digits.contains('.'),
-            Form::Bracket(Bracket::Round, inner) => self.can_be_entry(inner),
-            Form::Letter(letter) => {
-                ('a'..='w').contains(letter) || self.sizes.contains(letter) || self.is_index(*letter)
-            }
-            Form::Product(row) => {
-                matches!(row[0].tree.form, Form::Number(_)) && row.iter().all(|p| self.can_be_entry(&p.tree))
-            }
-            Form::Scripts(scripts) => {
-                letter(&scripts.base).is_some_and(|letter| "nmN".contains(letter)) || self.is_index_part(part)
-            }
-            _ => self.is_index_part(part),
-        }
-    }
-
-    /// Whether `part`, at this `place` among so many `parts`, is an index or an entry and not a label.
-    pub fn is_hole(&self, stem: &Spelling, parts: usize, place: usize, part: &Tree) -> bool {
-        let indexed = self
-            .family(stem, parts)
-            .is_some_and(|family| family.indexed.checked_shr(place as u32).unwrap_or(0) & 1 == 1);
-        self.is_index_part(part) || (indexed && self.can_be_entry(part))
     }
 }
 

@@ -7,6 +7,8 @@ use sumwise::finding::Verdict::{Given, Proved, Refuted, Undecided, Unreadable};
 use sumwise::finding::{Findings, Step, Verdict};
 use sumwise::laws::Law;
 
+use crate::common::snapshot;
+
 pub fn check(text: &str, laws: bool) -> Findings {
     sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), laws)
 }
@@ -54,9 +56,7 @@ fn every_step_of_every_example_is_locked() {
         let (name, text) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
         let is_right = verdicts(&text).iter().all(|verdict| matches!(verdict, Proved | Given));
         assert_eq!(is_right, name != "mistake", "{name}");
-        insta::with_settings!({ snapshot_path => root.join("snapshots"), prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(format!("checked-{name}"), account(&text));
-        });
+        snapshot(&format!("checked-{name}"), &account(&text));
     }
 }
 
@@ -123,6 +123,12 @@ fn a_refuted_step_gets_the_assumption_that_would_mend_it() {
         assert_eq!(last(&format!("{declarations}\n{assumption}\n{claim}")).verdict, Proved);
     }
     assert_eq!(last("matrix A: n x n\nAᵀ = A").assume, [""; 0]);
+}
+
+#[test]
+fn a_false_inequality_gets_the_sign_that_holds() {
+    assert_eq!(last("Σxᵢ² > 0").reason.unwrap(), "it is proved with ≥ here");
+    assert_eq!(last("−2x < 4 ⟺ x < −2").reason.unwrap(), "it is proved with > here");
 }
 
 #[test]

@@ -6,9 +6,9 @@ use crate::check::search::{Search, Witness};
 use crate::check::verdict::{Facts, Relevant, contradiction, free_symbols};
 use crate::finding::Span;
 use crate::model::Opaque;
-use crate::scope::{Definitions, Fault, Meaning, Scope, head_of};
-use crate::syntax::{Chain, Comparison, Declaration, Formula, Side, Tree};
-use crate::term::{Claim, Fact, FactId, Node, Statement, Symbol, Term};
+use crate::scope::{Definitions, Fault, Meaning, Scope, head_of, parsed, trees};
+use crate::syntax::{Chain, Comparison, Declaration, Formula, Tree};
+use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
 
 /// The most declarations that are read again after one name has changed its meaning.
 const MOST_REVISED: usize = 256;
@@ -24,6 +24,12 @@ struct Premise<'a> {
     defines: Vec<Symbol>,
 }
 
+impl Premise<'_> {
+    fn is_in_force(&self) -> bool {
+        !self.facts.is_empty() || !self.defines.is_empty()
+    }
+}
+
 pub struct Context<'a> {
     pub scope: Scope,
     pub facts: Facts,
@@ -34,18 +40,12 @@ pub struct Context<'a> {
     origins: Vec<usize>,
     /// The premises in which each name occurs.
     users: FxHashMap<Symbol, Vec<usize>>,
+    /// The premise that defines each name.
+    definers: FxHashMap<Symbol, usize>,
     /// Names of which a declaration that can't be read may say something.
     doubtful: FxHashSet<Symbol>,
     /// Facts that can't all hold.
     contradictory: FxHashSet<FactId>,
-}
-
-fn fault<T>(span: &Span, message: &str) -> Result<T, Fault> {
-    Err(Fault { span: span.clone(), message: message.into(), shapes: false })
-}
-
-pub fn parsed(side: &Side) -> Result<&Tree, Fault> {
-    side.as_ref().or_else(|error| fault(&error.span, &error.message))
 }
 
 /// The two sides of `name = value`.
@@ -55,9 +55,9 @@ fn definition(chain: &Chain) -> Result<(&Tree, &Tree), Fault> {
         (Some(left), Some(link)) if matches!(link.comparison, Comparison::EQUAL | Comparison::Defines) => {
             Ok((left, parsed(&link.side)?))
         }
-        (_, Some(link)) => fault(&link.sign, "expected a name, `=` and its value"),
+        (_, Some(link)) => Fault::unread(&link.sign, "expected a name, `=` and its value"),
         (left, None) => {
-            fault(left.map_or(&chain.connective_span, |left| &left.span), "expected `=` and a value after this")
+            Fault::unread(left.map_or(&chain.connective_span, |left| &left.span), "expected `=` and a value after this")
         }
     }
 }
@@ -84,6 +84,7 @@ impl<'a> Context<'a> {
             premises: Vec::new(),
             origins: Vec::new(),
             users: FxHashMap::default(),
+            definers: FxHashMap::default(),
             doubtful: FxHashSet::default(),
             contradictory: FxHashSet::default(),
         }
@@ -135,7 +136,7 @@ impl<'a> Context<'a> {
 
     fn contradict(&mut self, ids: Vec<FactId>, span: &Span, message: &str) -> Result<(), Fault> {
         self.contradictory.extend(ids);
-        fault(span, message)
+        Fault::unread(span, message)
     }
 
     fn contradiction(&self, id: FactId) -> Option<Vec<FactId>> {
@@ -143,29 +144,15 @@ impl<'a> Context<'a> {
         let mut facts = self.facts.relevant(&Claim::Holds(relation.clone())).facts;
         facts.retain(|fact| fact.id != id);
         facts.push(Fact { id, statement: statement.clone() });
-        let anything = Claim::Holds(crate::term::Relation::with_zero(Term::number(0), crate::term::Sign::Equal));
+        let anything = Claim::Holds(Relation::with_zero(Term::number(0), Sign::Equal));
         let (last, others) = facts.split_last()?;
         let is_possible = matches!(Search::new(&anything, &facts, Opaque::Refuse).first(), Witness::Agrees);
         if is_possible { None } else { contradiction(last, others) }
     }
 
     fn doubt(&mut self, declaration: &Declaration) {
-        let trees: Vec<&Tree> = match declaration {
-            Declaration::Let(formula) | Declaration::Assume(formula) => {
-                let sides = formula
-                    .chains
-                    .iter()
-                    .flat_map(|chain| chain.first.iter().chain(chain.links.iter().map(|link| &link.side)));
-                sides.flatten().collect()
-            }
-            Declaration::Invertible(matrix) => vec![matrix],
-            Declaration::Integer(names)
-            | Declaration::Function(names)
-            | Declaration::Random(names)
-            | Declaration::Independent(names)
-            | Declaration::Shaped { names, .. } => names.iter().collect(),
-        };
-        let terms: Vec<Term> = trees.into_iter().filter_map(|tree| self.scope.resolve(tree).ok()).collect();
+        let terms: Vec<Term> =
+            trees(declaration).into_iter().filter_map(|tree| self.scope.resolve(tree).ok()).collect();
         self.doubtful.extend(free_symbols(&terms));
     }
 
@@ -215,10 +202,8 @@ impl<'a> Context<'a> {
     fn define(&mut self, place: usize, head: &Term, body: Term) {
         let Some((symbol, _)) = head_of(head) else { return };
         let id = self.number(place, names([&body]));
-        if self.scope.definitions().defines(symbol) {
-            for earlier in &mut self.premises[..place] {
-                earlier.defines.retain(|defined| defined != symbol);
-            }
+        if let Some(earlier) = self.definers.insert(symbol.clone(), place) {
+            self.premises[earlier].defines.retain(|defined| defined != symbol);
         }
         self.premises[place].defines.push(symbol.clone());
         self.restated.define(head, body.clone(), id);
@@ -229,12 +214,13 @@ impl<'a> Context<'a> {
     fn revise(&mut self, mut changed: Vec<Symbol>, newest: usize) -> Vec<usize> {
         let mut revised = Vec::new();
         while let Some(name) = changed.pop() {
-            for place in self.users.get(&name).cloned().unwrap_or_default() {
+            let users = self.users.entry(name.clone()).or_default();
+            users.retain(|&place| self.premises[place].is_in_force());
+            users.sort_unstable();
+            users.dedup();
+            for place in users.clone() {
                 let premise = &mut self.premises[place];
-                let is_replaced = matches!(premise.declaration, Declaration::Let(_))
-                    && premise.defines.is_empty()
-                    && premise.facts.is_empty();
-                if place == newest || is_replaced || revised.contains(&place) {
+                if place == newest || revised.contains(&place) {
                     continue;
                 }
                 if revised.len() == MOST_REVISED {

@@ -11,9 +11,12 @@ use crate::check::verdict::{
 use crate::finding::{Step, Verdict};
 use crate::laws::{Law, LawSet};
 use crate::model::Opaque;
-use crate::scope::{Definitions, Fault};
-use crate::syntax::{By, Dialect, Notation, Tree, show_declaration};
-use crate::term::{Claim, Fact, Relation, Sign, Term};
+use crate::scope::{Definitions, Fault, sign_of};
+use crate::syntax::{By, Comparison, Dialect, Notation, Tree, show_declaration};
+use crate::term::{Claim, Fact, FactId, Relation, Sign, Term};
+
+/// The most edits that a repair tries to prove. Many edits of an inequality pass the numerical test by chance.
+const MOST_PROOFS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrow {
@@ -47,13 +50,7 @@ impl Checker<'_> {
             Ok(other.unwrap_or_else(|| reading.term.clone()))
         };
         let (lhs, rhs): (Term, Term) = (term(written.left)?, term(written.right)?);
-        let Some(sign) = written.sign() else {
-            return Err(Fault {
-                span: written.link.sign.clone(),
-                message: "expected =, ≠, <, ≤, > or ≥".into(),
-                shapes: false,
-            });
-        };
+        let sign = sign_of(written.link)?;
         let span = written.right.tree.map_or(&written.link.sign, |tree| &tree.span);
         self.context.scope.relate(&lhs, sign, &rhs).map_err(|fault| Fault { span: span.clone(), ..fault })
     }
@@ -140,7 +137,12 @@ impl Checker<'_> {
                 let assumed = conditional(&claim, facts).map(|found| found.assumed).unwrap_or_default();
                 step.assume =
                     assumed.iter().map(|condition| show_declaration(condition, self.notation(last))).collect();
-                self.mend(task, &mut step, Some(&mut search));
+                match right_sign(&claim, facts) {
+                    Some(sign) => {
+                        step.reason = Some(format!("it is proved with {} here", Comparison::Plain(sign).symbol()))
+                    }
+                    None => self.mend(task, &mut step, Some(&mut search)),
+                }
             }
         }
         step
@@ -156,7 +158,7 @@ impl Checker<'_> {
         }
     }
 
-    fn places(&self, ids: &[crate::term::FactId]) -> Vec<(Option<usize>, usize)> {
+    fn places(&self, ids: &[FactId]) -> Vec<(Option<usize>, usize)> {
         let mut places: Vec<_> = ids.iter().filter_map(|&id| Some((None, self.context.start(id)?))).collect();
         places.sort_unstable();
         places.dedup();
@@ -217,12 +219,32 @@ impl Checker<'_> {
             dialect: Dialect::Mixed,
             refuted: true,
         };
-        let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written }) else { return };
+        let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written, proofs: MOST_PROOFS })
+        else {
+            return;
+        };
         let shapes = step.reason.take().filter(|_| step.counterexample.is_none());
         mend.record(step, |span| self.text.get(span).unwrap_or_default());
         step.reason = shapes.or(step.reason.take());
         step.fault = Some(mend.fault);
     }
+}
+
+/// The sign with which a false inequality holds.
+fn right_sign(claim: &Claim, facts: &[Fact]) -> Option<Sign> {
+    let last = claim.relations().last().filter(|last| !matches!(last.sign, Sign::Equal | Sign::Unequal))?;
+    let with = |sign| {
+        let mut claim = claim.clone();
+        match &mut claim {
+            Claim::Holds(relation) => relation.sign = sign,
+            Claim::Implies(_, after) | Claim::Equivalent(_, after) => {
+                after.iter_mut().last().into_iter().for_each(|last| last.sign = sign)
+            }
+        }
+        claim
+    };
+    let signs = [Sign::Equal, Sign::Less, Sign::Greater, Sign::AtMost, Sign::AtLeast];
+    signs.into_iter().find(|&sign| sign != last.sign && follows_by(&with(sign), facts, LawSet::ALL))
 }
 
 /// The laws that `by` names. If one is unknown, the step's reason says so.
@@ -236,10 +258,15 @@ struct Retrial<'a> {
     checker: &'a Checker<'a>,
     task: &'a Task<'a>,
     written: Written<'a>,
+    /// How many more proofs may be tried.
+    proofs: usize,
 }
 
 impl repair::Judge for Retrial<'_> {
     fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
+        if self.proofs == 0 {
+            return None;
+        }
         let edited = Read { tree: None, reading: self.checker.context.scope.read(side) };
         let written = match hand {
             Hand::Left => Written { left: &edited, ..self.written },
@@ -249,7 +276,7 @@ impl repair::Judge for Retrial<'_> {
     }
 
     fn accepts(&mut self, _: Hand, _: &Tree, claim: &Claim) -> bool {
-        let facts = self.checker.context.relevant(claim).facts;
-        prove(claim, &facts, Settings::default()).is_ok()
+        self.proofs = self.proofs.saturating_sub(1);
+        follows_by(claim, &self.checker.context.relevant(claim).facts, LawSet::ALL)
     }
 }

@@ -5,12 +5,14 @@ mod judge;
 
 pub use context::Context;
 
+use rustc_hash::FxHashSet;
+
 use crate::finding::{Findings, Problem, Span, Step, Verdict};
-use crate::scope::{Fault, Reading, head_of};
+use crate::scope::{Fault, Reading, chain_sides, head_of, parsed, sign_of};
 use crate::syntax::{
     Chain, Comparison, Connective, Content, Declaration, Formula, Line, Link, Side, Tree, parse_derivation,
 };
-use crate::term::{Node, Sign};
+use crate::term::{Defined, Node, Sign};
 use judge::{Arrow, Task};
 
 /// Checks the text of a derivation file. With `laws`, each proved step names the fewest laws that prove it.
@@ -25,8 +27,13 @@ pub fn derivation(text: &str, laws: bool) -> Findings {
             Content::Declaration(Err(_)) | Content::Comment => {}
         }
     }
-    let mut checker =
-        Checker { text, laws, context: Context::new(&declarations, &formulas), findings: Findings::default() };
+    let mut checker = Checker {
+        text,
+        laws,
+        context: Context::new(&declarations, &formulas),
+        assumed: FxHashSet::default(),
+        findings: Findings::default(),
+    };
     lines.iter().for_each(|line| checker.line(line));
     checker.findings.steps.sort_by_key(|step| step.sign.start);
     checker.findings
@@ -46,6 +53,8 @@ struct Checker<'a> {
     text: &'a str,
     laws: bool,
     context: Context<'a>,
+    /// The text of each `assume` so far. To repeat one adds nothing.
+    assumed: FxHashSet<&'a str>,
     findings: Findings,
 }
 
@@ -61,16 +70,6 @@ struct Written<'a> {
     left: &'a Read<'a>,
     link: &'a Link,
     right: &'a Read<'a>,
-}
-
-impl Written<'_> {
-    fn sign(&self) -> Option<Sign> {
-        match self.link.comparison {
-            Comparison::Plain(sign) => Some(sign),
-            Comparison::Defines | Comparison::DefinedAs | Comparison::Other('≡') => Some(Sign::Equal),
-            Comparison::Other(_) => None,
-        }
-    }
 }
 
 fn step_at(link: &Link, verdict: Verdict) -> Step {
@@ -106,12 +105,16 @@ impl<'a> Checker<'a> {
     }
 
     fn declaration(&mut self, declaration: &'a Declaration, span: Span) {
-        let declared = self.context.declare(declaration, span);
+        let text = self.text.get(span.clone()).filter(|_| matches!(declaration, Declaration::Assume(_)));
+        let is_repeated = text.is_some_and(|text| self.assumed.contains(text));
+        let declared = if is_repeated { Ok(()) } else { self.context.declare(declaration, span) };
+        self.assumed.extend(text.filter(|_| declared.is_ok()));
         let (Declaration::Let(formula) | Declaration::Assume(formula)) = declaration else {
             return declared.unwrap_or_else(|fault| self.problem(fault.span, &fault.message, false));
         };
         if let Err(fault) = declared {
-            let fatal = formula.chains.iter().flat_map(sides).any(|side| side.as_ref().is_err_and(|error| error.fatal));
+            let fatal =
+                formula.chains.iter().flat_map(chain_sides).any(|side| side.as_ref().is_err_and(|error| error.fatal));
             return self.problem(fault.span, &fault.message, fatal);
         }
         let given = if matches!(declaration, Declaration::Let(_)) { 1 } else { usize::MAX };
@@ -166,16 +169,17 @@ impl<'a> Checker<'a> {
                 reading: Err(Fault { span, message: "expected a left side before this".into(), shapes: false }),
             }
         });
-        for error in
-            sides(chain).filter_map(|side| side.as_ref().err()).filter(|error| error.fatal && !chain.links.is_empty())
+        for error in chain_sides(chain)
+            .filter_map(|side| side.as_ref().err())
+            .filter(|error| error.fatal && !chain.links.is_empty())
         {
             self.problem(error.span.clone(), &error.message, true);
         }
         let read = |side: &'a Side| Read {
             tree: side.as_ref().ok(),
-            reading: context::parsed(side).and_then(|tree| self.context.scope.read(tree)),
+            reading: parsed(side).and_then(|tree| self.context.scope.read(tree)),
         };
-        missing.into_iter().chain(sides(chain).map(read)).collect()
+        missing.into_iter().chain(chain_sides(chain).map(read)).collect()
     }
 
     /// Judges the links of a chain, but for the first `given`.
@@ -186,7 +190,7 @@ impl<'a> Checker<'a> {
             let neighbours =
                 [at.checked_sub(1), Some(at + 2)].into_iter().flatten().filter_map(|at| sides.get(at)?.tree).collect();
             let step = self.judge(&Task { before: &[], arrow: Arrow::Implies, after: &[vec![written]], neighbours });
-            all_equal &= step.verdict == Verdict::Proved && written.sign() == Some(Sign::Equal);
+            all_equal &= step.verdict == Verdict::Proved && sign_of(written.link) == Ok(Sign::Equal);
             self.findings.steps.push(step);
         }
         if let (true, [first, .., last]) = (all_equal, &sides[..]) {
@@ -197,7 +201,7 @@ impl<'a> Checker<'a> {
     /// After `S = … = T`, the laws of a later step may start from T.
     fn restate(&mut self, first: &Read, last: &Read) {
         if let (Ok(first), Ok(last)) = (&first.reading, &last.reading)
-            && let Node::Defined(crate::term::Defined { fact: Some(fact), mean_of: None, .. }) = &*first.term
+            && let Node::Defined(Defined { fact: Some(fact), mean_of: None, .. }) = &*first.term
             && let Some((name, arguments)) = head_of(&first.folded)
             && arguments.iter().all(|argument| matches!(&**argument, Node::Name(_, indices) if indices.is_empty()))
             && !matches!(&*first.folded, Node::Call(call) if !call.derivatives.is_empty())
@@ -282,10 +286,6 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn sides(chain: &Chain) -> impl Iterator<Item = &Side> {
-    chain.first.iter().chain(chain.links.iter().map(|link| &link.side))
-}
-
 /// Removes from a chain's links those that an arrow is about: all of `0 < x < 1`, and else the first, or in a
 /// premise such as `S′ = 2s − 4 = 0` the last. The others are claims of their own.
 fn take_relations<'a>(all: &mut Vec<Written<'a>>, is_premise: bool) -> Vec<Written<'a>> {
@@ -294,7 +294,7 @@ fn take_relations<'a>(all: &mut Vec<Written<'a>>, is_premise: bool) -> Vec<Writt
         .and_then(|first| first.left.reading.as_ref().ok())
         .is_some_and(|left| left.term.as_number().is_some());
     match all.len() {
-        _ if all.iter().all(|written| written.sign() != Some(Sign::Equal)) => std::mem::take(all),
+        _ if all.iter().all(|written| sign_of(written.link) != Ok(Sign::Equal)) => std::mem::take(all),
         count if is_premise && !starts_with_zero => all.split_off(count - 1),
         _ => all.drain(..1).collect(),
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::term::{Claim, Fact, FactId, Node, Statement, Symbol, Term};
+use crate::term::{Claim, Fact, FactId, Statement, Symbol, Term};
 
 /// The most facts that one step is given.
 const MOST_RELEVANT: usize = 128;
@@ -51,7 +51,7 @@ impl Facts {
     }
 
     /// The facts in which `symbol` occurs.
-    pub fn mentioning(&self, symbol: &Symbol) -> impl DoubleEndedIterator<Item = FactId> {
+    fn mentioning(&self, symbol: &Symbol) -> impl DoubleEndedIterator<Item = FactId> {
         self.mentions.get(symbol).into_iter().flatten().copied()
     }
 
@@ -90,7 +90,7 @@ pub fn free_symbols<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Vec<Symbol
     let mut symbols = Vec::new();
     let mut sizes = Vec::new();
     let mut note = |term: &'a Term, sizes: &mut Vec<&'a Term>| {
-        if let Node::Name(symbol, _) | Node::Call(crate::term::Call { function: symbol, .. }) = &**term
+        if let Some(symbol) = term.head()
             && symbol.serial() == 0
             && seen.insert(symbol)
         {

@@ -11,7 +11,7 @@ pub use record::{record_doubt, record_proof};
 use super::search::{Effort, Search, Witness};
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::laws::LawSet;
-use crate::model::{Counterexample, Opaque};
+use crate::model::Counterexample;
 use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement};
 
 #[derive(Clone, Debug)]
@@ -21,12 +21,7 @@ pub enum Outcome {
     Undecided(Unproved),
 }
 
-/// Proves or refutes `claim`. A counterexample satisfies all of `facts`.
-pub fn verdict(claim: &Claim, facts: &[Fact]) -> Outcome {
-    decide(&mut Search::new(claim, facts, Opaque::Refuse), claim, facts)
-}
-
-/// As [`verdict`], for a caller that goes on to use the search.
+/// Proves or refutes `claim`, which `search` is about. A counterexample satisfies all of `facts`.
 pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
     match search.first() {
         Witness::Refutes(counterexample) => return Outcome::Refuted(counterexample),

@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Equal;
+use crate::scope::resolve::has_matrices;
 use crate::scope::shape::is_one;
 use crate::scope::unhat;
 use crate::term::{Accent, Call, Function, Node, Shape, Symbol, Term};
@@ -57,13 +58,8 @@ fn is_capital(symbol: &Symbol) -> bool {
 }
 
 fn is_about_matrices(term: &Term) -> bool {
-    term.any(&mut |part| match &**part {
-        Node::Apply(function, _) => {
-            matches!(function, Function::Transpose | Function::Trace | Function::Determinant | Function::Norm)
-        }
-        Node::Identity(_) | Node::Filled(..) | Node::Grid(_) => true,
-        _ => part.head().is_some_and(|symbol| symbol.kind().shape.is_some()),
-    })
+    use Function::{Determinant, Norm, Trace, Transpose};
+    has_matrices(term) || term.any(&mut |part| matches!(**part, Node::Apply(Transpose | Trace | Determinant | Norm, _)))
 }
 
 #[derive(Default)]
