@@ -1,9 +1,9 @@
 //! Verifying that a point is a counterexample.
 
 use super::demand::{Demand, Row, Rows};
-use super::evaluate::{Evaluator, Log};
+use super::evaluate::Evaluator;
 use super::instances::Audit;
-use super::point::{Cell, Point};
+use super::point::{Cell, Log, Point};
 use super::root::Zero;
 use super::value::Value;
 use super::{NoValue, Question};

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::evaluate::{Binding, Evaluator, Log, admits};
+use super::evaluate::{Binding, Evaluator, admits};
 use super::number::{Dual, Real};
-use super::point::Point;
+use super::point::{Log, Point};
 use super::value::Value;
 use super::{NoValue, Question};
 use crate::term::{Relation, Sign};

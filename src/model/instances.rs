@@ -6,9 +6,9 @@
 use std::ops::RangeInclusive;
 
 use super::demand::{Demand, Rows, Trouble};
-use super::evaluate::{Binding, Evaluator, Log};
+use super::evaluate::{Binding, Evaluator};
 use super::number::Real;
-use super::point::Point;
+use super::point::{Log, Point};
 use super::{NoValue, Question};
 use crate::term::{Function, Node, Relation, Sign, Statement, Symbol, Term};
 

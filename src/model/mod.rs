@@ -14,9 +14,9 @@ mod value;
 
 pub use counterexample::{Counterexample, Exhibit};
 pub use demand::{Demand, Row, Rows, Trouble};
-pub use evaluate::Log;
+pub use evaluate::admits;
 pub use number::{Precision, Real};
-pub use point::{Background, Cell, Chance, Die, Grain, Monomial, Point};
+pub use point::{Background, Cell, Chance, Die, Grain, Log, Monomial, Point};
 pub use value::Value;
 
 use crate::term::{Claim, Fact, Symbol, Term};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::number::{Precision, Real};
@@ -27,6 +27,30 @@ pub struct Cell {
 impl Cell {
     pub fn new(symbol: &Symbol, indices: Indices) -> Self {
         Cell { symbol: symbol.clone(), indices, entry: (0, 0), outcome: 0, monomial: None }
+    }
+}
+
+/// The cells that were read, in the order of their first reading.
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    cells: Vec<Cell>,
+    seen: FxHashSet<Cell>,
+}
+
+impl Log {
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn contains(&self, cell: &Cell) -> bool {
+        self.seen.contains(cell)
+    }
+
+    pub fn note(&mut self, cell: &Cell) {
+        if !self.seen.contains(cell) {
+            self.seen.insert(cell.clone());
+            self.cells.push(cell.clone());
+        }
     }
 }
 
@@ -89,7 +113,7 @@ impl Chance {
         let mut taken = Vec::new();
         symbols.iter().filter(|symbol| symbol.kind().random).all(|symbol| {
             let (dice, is_family) = (self.dice_of(symbol), symbol.spelling().holes() > 0);
-            let apart = dice.iter().all(|die| !taken.contains(&die.number) && !(is_family && die.grain == Grain::One));
+            let apart = !dice.iter().any(|die| taken.contains(&die.number) || is_family && die.grain == Grain::One);
             taken.extend(dice.iter().map(|die| die.number));
             apart
         })

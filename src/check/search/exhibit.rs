@@ -246,11 +246,11 @@ impl Writer<'_> {
         let manner = match &throws[..] {
             [] => return None,
             [(_, names)] if names.len() == 1 => String::new(),
-            [_] => ", all in one draw".into(),
-            _ if throws.iter().all(|(_, names)| names.len() == 1) => ", in independent draws".into(),
+            [_] => " (one draw for all)".into(),
+            _ if throws.iter().all(|(_, names)| names.len() == 1) => " (independent draws)".into(),
             _ => {
-                let draws: Vec<_> = throws.iter().map(|(_, names)| format!("({})", names.join(", "))).collect();
-                format!(", in independent draws for {}", draws.join(" and "))
+                let draws: Vec<_> = throws.iter().map(|(_, names)| names.join(" and ")).collect();
+                format!(" (one draw for {})", draws.join(", another for "))
             }
         };
         Some(("chances".into(), Written::Text(chances + &manner)))

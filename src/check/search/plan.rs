@@ -90,12 +90,12 @@ impl Plan {
             (UpTo(4), Positive),
             (All(2), Constant(0)),
             (All(4), Signed),
-            (All(0), Positive),
             (UpTo(3), Halves),
             (All(5), Positive),
             (All(2), Motley),
             (All(6), Signed),
             (All(7), Positive),
+            (All(0), Positive),
         ];
         const PALETTES: [Palette; 12] =
             [Positive, Generic, Signed, Signed, Fractions, Halves, Halves, Units, Extreme, Written, Motley, Motley];

@@ -1,18 +1,17 @@
 //! The value of each kind of term at a point.
 
 mod calculus;
+mod functions;
 mod moments;
 mod ranges;
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
-
-use super::number::{Dual, Precision, Real};
-use super::point::{Cell, Indices, Point};
+use super::number::{Dual, Real};
+use super::point::{Cell, Indices, Log, Point};
 use super::value::{Product, Value};
 use super::{Budget, Demand, NoValue, Opaque};
-use crate::term::{Function, Node, Relation, Shape, Sign, Symbol, Term};
+use crate::term::{Node, Relation, Shape, Sign, Symbol, Term};
 
 /// The most rows or columns of a matrix.
 const LARGEST_SIDE: i64 = 64;
@@ -29,9 +28,6 @@ const RANDOM: u64 = 1 << DEEPEST_BINDING;
 /// How many values are remembered.
 const MEMO: usize = 48;
 
-/// The cost of a series, in operations.
-const SERIES: u64 = 20;
-
 type Outcome = Result<Value, NoValue>;
 
 /// A variable with its value.
@@ -46,30 +42,6 @@ pub(super) struct Binding {
 impl Binding {
     pub fn new(symbol: &Symbol, value: Value) -> Self {
         Binding { symbol: symbol.clone(), indices: None, value }
-    }
-}
-
-/// The cells that were read, in the order of their first reading.
-#[derive(Clone, Debug, Default)]
-pub struct Log {
-    cells: Vec<Cell>,
-    seen: FxHashSet<Cell>,
-}
-
-impl Log {
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    pub fn contains(&self, cell: &Cell) -> bool {
-        self.seen.contains(cell)
-    }
-
-    pub fn note(&mut self, cell: &Cell) {
-        if !self.seen.contains(cell) {
-            self.seen.insert(cell.clone());
-            self.cells.push(cell.clone());
-        }
     }
 }
 
@@ -366,73 +338,6 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn spend_on_series(&self) -> Result<(), NoValue> {
-        let fine = if self.point.precision == Precision::Fine { 100 } else { 1 };
-        self.budget.spend((SERIES * fine) << self.level)
-    }
-
-    fn power(&mut self, base_term: &Term, exponent: &Term) -> Outcome {
-        let (base, exponent) = (self.value(base_term)?, self.number(exponent)?);
-        let whole = exponent.fixed().ok().and_then(Real::whole);
-        let Value::Number(base) = base else {
-            return self.matrix_power(base, whole.ok_or(NoValue::Opaque)?, base_term);
-        };
-        match whole {
-            // The numbers along the way may be long, though the last is only enclosed.
-            Some(whole) => self.budget.spend(whole.unsigned_abs().min(1 << 16) / 2)?,
-            None => self.spend_on_series()?,
-        }
-        let power = base.pow(&exponent, self.point.precision).map(Value::Number);
-        self.needing(power, base_term, if whole.is_some() { Sign::Unequal } else { Sign::Greater })
-    }
-
-    fn matrix_power(&mut self, mut base: Value, exponent: i64, term: &Term) -> Outcome {
-        let size = base.order()?;
-        if exponent < 0 {
-            let (determinant, adjugate) = self.determinant_and_adjugate(&base)?;
-            let singular = term.clone().apply(Function::Determinant);
-            base = adjugate.scaled(&self.needing(determinant.reciprocal(), &singular, Sign::Unequal)?);
-        }
-        if exponent == 0 {
-            return Ok(Value::identity(size));
-        }
-        let mut product = Product::new();
-        for _ in 0..exponent.unsigned_abs() {
-            self.budget.spend(product.push(base.clone()))?;
-        }
-        product.finish()
-    }
-
-    fn determinant_and_adjugate(&mut self, matrix: &Value) -> Result<(Dual, Value), NoValue> {
-        self.budget.spend(matrix.cost() * matrix.entries().len() as u64)?;
-        matrix.determinant_and_adjugate()
-    }
-
-    fn apply(&mut self, function: Function, term: &Term) -> Outcome {
-        let (argument, precision) = (self.value(term)?, self.point.precision);
-        let number = match (function, &argument) {
-            (Function::Transpose, _) => return Ok(argument.transposed()),
-            (Function::Trace, _) => argument.trace(),
-            (Function::Determinant, _) => Ok(self.determinant_and_adjugate(&argument)?.0),
-            (Function::Norm | Function::Abs, Value::Number(x)) => x.abs(),
-            (Function::Norm, _) => argument.sum_of_squares().sqrt(precision),
-            // A function of a matrix may be meant entry by entry, or not.
-            (_, Value::Matrix(_)) => Err(NoValue::Opaque),
-            (Function::Floor, Value::Number(x)) => x.floor(),
-            (_, Value::Number(x)) => self.spend_on_series().and_then(|()| analytic(function, x, precision)),
-        };
-        match function {
-            Function::Arcsin | Function::Arccos if number.is_err() => {
-                self.needing(number, &(Term::number(1) - term.clone() * term.clone()), Sign::Greater)
-            }
-            Function::Log | Function::Sqrt | Function::Gamma | Function::Factorial => {
-                self.needing(number, term, Sign::Greater)
-            }
-            _ => self.needing(number, term, Sign::Unequal),
-        }
-        .map(Value::Number)
-    }
-
     /// Whether a relation between numbers holds.
     fn holds(&mut self, relation: &Relation) -> Result<bool, NoValue> {
         let gap = &self.number(&relation.lhs)? - &self.number(&relation.rhs)?;
@@ -464,7 +369,7 @@ impl<'a> Evaluator<'a> {
 }
 
 /// Whether lhs and rhs are so related, given how they compare.
-pub(super) fn admits(sign: Sign, order: Ordering) -> bool {
+pub fn admits(sign: Sign, order: Ordering) -> bool {
     match sign {
         Sign::Equal => order.is_eq(),
         Sign::Unequal => order.is_ne(),
@@ -472,22 +377,5 @@ pub(super) fn admits(sign: Sign, order: Ordering) -> bool {
         Sign::AtMost => order.is_le(),
         Sign::Greater => order.is_gt(),
         Sign::AtLeast => order.is_ge(),
-    }
-}
-
-fn analytic(function: Function, x: &Dual, precision: Precision) -> Result<Dual, NoValue> {
-    match function {
-        Function::Exp => x.exp(precision),
-        Function::Log => x.log(precision),
-        Function::Sqrt => x.sqrt(precision),
-        Function::Sin => x.sin(precision),
-        Function::Cos => x.cos(precision),
-        Function::Tan => x.sin(precision)?.over(&x.cos(precision)?),
-        Function::Arcsin => x.arcsin(precision),
-        Function::Arccos => Ok(&Dual::from(&Real::pi(precision) * &Real::fraction(1, 2)) - &x.arcsin(precision)?),
-        Function::Arctan => x.arctan(precision),
-        Function::Gamma => x.gamma(precision),
-        Function::Factorial => x.factorial(precision),
-        _ => Err(NoValue::Opaque),
     }
 }
