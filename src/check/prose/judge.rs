@@ -63,17 +63,24 @@ impl<'a> Checker<'a> {
         }
         let ahead = self.side_ahead(case);
         let mut prover = self.prover(relation);
-        let support = prover.by_definitions().or_else(|| self.follows(case, relation, &systems, &mut prover));
-        if let Some(support) = support {
+        if let Some(support) = prover.by_definitions().or_else(|| self.solves(relation, &systems)) {
+            return Ruling::Holds(Box::new(support));
+        }
+        let is_in_passing = link.inline && !systems.iter().any(|system| system.covers);
+        if let Some(role) = implied.filter(|_| is_in_passing) {
+            return Ruling::Given(role);
+        }
+        let mut excuse = self.follows(case, relation, &systems, &mut prover);
+        if let Some(support) = excuse.take_if(|support| support.unsaid.is_empty()) {
             return Ruling::Holds(Box::new(support));
         }
         if self.is_rounded(case) {
             return Ruling::Rounded;
         }
-        if self.is_echo(case, &systems) {
+        if excuse.is_none() && self.is_echo(case, &systems) {
             return Ruling::Echo;
         }
-        let excuse = self.excuse(&mut prover, relation, &systems);
+        let excuse = excuse.or_else(|| self.excuse(&mut prover, relation, &systems));
         let accusation = self.accuse(case, &systems, ahead.as_ref(), excuse.as_ref());
         match (accusation, excuse, implied) {
             (Some(accusation), ..) => Ruling::Refuted(Box::new(accusation)),
@@ -99,22 +106,20 @@ impl<'a> Checker<'a> {
             && definable(left).is_some_and(|name| self.ledger.is_fresh(name))
     }
 
-    /// Proves a relation from the rows before it, or else from any earlier equations.
-    pub(super) fn follows(
-        &self,
-        case: &Case,
-        row: &Relation,
-        systems: &[System],
-        prover: &mut Prover,
-    ) -> Option<Support> {
+    /// Proves a row from those before it.
+    fn solves(&self, row: &Relation, systems: &[System]) -> Option<Support> {
+        systems.iter().find_map(|system| self.solver(system, row).by_definitions())
+    }
+
+    /// Proves a relation from any earlier equations.
+    fn follows(&self, case: &Case, row: &Relation, systems: &[System], prover: &mut Prover) -> Option<Support> {
         let cited = self.ledger.labelled(&case.link.reasons);
-        (systems.iter().find_map(|system| self.solver(system, row).by_definitions()))
-            .or_else(|| prover.by_equations(&cited))
-            .or_else(|| systems.iter().take(2).find_map(|system| self.solver(system, row).by_equations(&[])))
+        let first = systems.first();
+        prover.by_equations(&cited).or_else(|| self.solver(first?, row).by_equations(&[]))
     }
 
     /// Proves a relation in a special case, or with a condition that authors leave unsaid.
-    pub(super) fn excuse(&self, prover: &mut Prover, row: &Relation, systems: &[System]) -> Option<Support> {
+    fn excuse(&self, prover: &mut Prover, row: &Relation, systems: &[System]) -> Option<Support> {
         let first = systems.first().filter(|system| system.covers);
         (prover.by_entries(&|entry| entry.role != Role::Refuted))
             .or_else(|| prover.by_guess())
@@ -122,12 +127,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The earlier equations that a link may follow from.
-    pub(super) fn systems(&self, case: &Case) -> Vec<System> {
+    fn systems(&self, case: &Case) -> Vec<System> {
         let Case { link, relation, .. } = case;
         let is_aside = match link.voice {
             Voice::Explaining | Voice::Qualifying => true,
             Voice::Supposing | Voice::Case => link.inline,
-            Voice::Plain => false,
+            Voice::Plain | Voice::Granting => false,
         };
         match link.previous {
             None if is_aside || link.connective == Connective::Or => Vec::new(),
@@ -157,13 +162,14 @@ impl<'a> Checker<'a> {
         let Case { link, relation, .. } = case;
         let wrong = if link.previous.is_none() { self.live.wrong_systems(relation, &self.ledger) } else { Vec::new() };
         wrong.iter().any(|system| self.solver(system, relation).by_definitions().is_some())
-            || self.prover(relation).by_entries(&|entry: &Entry| entry.role != Role::Setting).is_some()
+            || self.prover(relation).by_rewriting(&|entry: &Entry| entry.role != Role::Setting).is_some()
     }
 
     /// Any proof of a variant of the link.
-    pub(super) fn holds(&self, case: &Case, relation: &Relation, systems: &[System]) -> Option<Support> {
+    fn holds(&self, case: &Case, relation: &Relation, systems: &[System]) -> Option<Support> {
         let mut prover = self.prover(relation);
         (prover.by_definitions())
+            .or_else(|| self.solves(relation, systems))
             .or_else(|| self.follows(case, relation, systems, &mut prover))
             .or_else(|| prover.by_guess())
     }
@@ -173,7 +179,7 @@ impl<'a> Checker<'a> {
         let links = &self.outline.links;
         let restating = || links.iter().skip(case.place + 1).take(8).find(|link| link.restates == Some(case.place));
         let next = case.link.next.map(|next| &links[next]).or_else(restating)?;
-        let is_equal = next.comparison == Comparison::EQUAL;
+        let is_equal = next.comparison == Comparison::EQUAL || next.comparison == case.link.comparison;
         self.reading(next.right).ok().filter(|reading| is_equal && reading.guess.is_none()).map(|reading| reading.term)
     }
 

@@ -3,9 +3,11 @@
 use super::Checker;
 use super::judge::{Case, Ruling};
 use super::solving::Premise;
-use crate::scope::prose::{Ground, Role, Voice, definable, is_derivative, is_numeric, is_zero, role, squared_name};
+use crate::scope::prose::{
+    Ground, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, role, squared_name,
+};
 use crate::syntax::Comparison;
-use crate::term::{FactId, Function, Relation, Sign, Statement, Term};
+use crate::term::{FactId, Function, Relation, Sign, Statement, Symbol, Term};
 
 /// What a chain of equations has shown up to some link: that its first side equals that link's right side.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ impl Checker<'_> {
         if case.link.comparison == Comparison::DefinedAs {
             let turned = Relation::new(case.relation.rhs.clone(), Sign::Equal, case.relation.lhs.clone());
             let id = self.ground(&case, Vec::new());
-            self.state(id, &turned, role::of_equation(&turned, &self.ledger));
+            self.state(case.link, id, &turned, role::of_equation(&turned, &self.ledger));
             if case.link.previous.is_none() {
                 return;
             }
@@ -45,13 +47,18 @@ impl Checker<'_> {
             sound: matches!(ruling, Ruling::Refuted(_)).then(|| self.side_before(&case)),
         };
         if before.is_none() || !is_proved {
-            self.state(trail.id, &case.relation, role);
+            self.state(case.link, trail.id, &case.relation, role);
         }
         if let Some(before) = before {
             trail = self.extend(&case, &ruling, before, trail, unsaid);
             case.relation.lhs = trail.first.clone();
             if !is_proved || case.link.next.is_none() {
-                self.state(trail.id, &case.relation, if trail.sound.is_some() { Role::Refuted } else { trail.role });
+                self.state(
+                    case.link,
+                    trail.id,
+                    &case.relation,
+                    if trail.sound.is_some() { Role::Refuted } else { trail.role },
+                );
             }
         }
         self.keep_row(&case, &trail);
@@ -107,12 +114,12 @@ impl Checker<'_> {
     fn ground(&mut self, case: &Case, unsaid: Vec<Statement>) -> FactId {
         let origin = self.outline.sides[case.link.right].origin;
         let start = origin.formula.locate(case.link.sign.clone()).start;
-        let id = self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid });
+        let id = self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid, concludes: case.link.concludes() });
         self.ledger.label(id, &case.link.labels);
         id
     }
 
-    fn state(&mut self, id: FactId, relation: &Relation, role: Role) {
+    fn state(&mut self, link: &Link, id: FactId, relation: &Relation, role: Role) {
         // Whoever defines σ² means by σ its root.
         if let (Some(root), true) = (squared_name(&relation.lhs), role.defines()) {
             self.ledger.add(
@@ -122,6 +129,16 @@ impl Checker<'_> {
             );
         }
         self.ledger.add(id, relation.clone(), role);
+        let is_letter =
+            |name: &Symbol| name.spelling().letters.chars().count() == 1 && name.spelling().accents.is_empty();
+        let is_passing = match role {
+            Role::Definition | Role::Model => definable(&relation.lhs).is_some_and(is_letter),
+            Role::Equation | Role::Condition => relation.sign == Sign::Equal && link.voice != Voice::Explaining,
+            _ => false,
+        };
+        if is_passing && (role.defines() || !link.in_theorem) {
+            self.ledger.mark_passing();
+        }
     }
 
     /// Keeps a finished row at hand for the rows that solve it.

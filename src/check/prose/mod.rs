@@ -1,10 +1,12 @@
 //! Checks a document in place: judges each link by what the text before it has said.
 
+mod custom;
 mod evidence;
 mod judge;
 mod memory;
 mod prover;
 mod rounding;
+mod slip;
 mod solving;
 #[cfg(test)]
 mod tests;
@@ -45,7 +47,6 @@ pub fn document(document: &Document, laws: bool) -> Findings {
         trails: vec![None; outline.links.len()],
         steps: vec![None; outline.links.len()],
         judged: vec![false; outline.links.len()],
-        conclusions: Vec::new(),
         problems: Vec::new(),
     };
     checker.run(&declarations);
@@ -64,8 +65,6 @@ struct Checker<'a> {
     trails: Vec<Option<Trail>>,
     steps: Vec<Option<Step>>,
     judged: Vec<bool>,
-    /// What the theorem at hand asserts. It is judged after its proof, so that it is no fact there.
-    conclusions: Vec<usize>,
     problems: Vec<Problem>,
 }
 
@@ -76,15 +75,14 @@ impl<'a> Checker<'a> {
             match item {
                 Item::Links(links) => self.formula(links.clone(), &self.outline.items[place + 1..]),
                 Item::Declaration(origin) => declarations.next().into_iter().for_each(|d| self.declare(*origin, d)),
-                Item::EndOfProof => self.conclude(),
+                Item::Proof => (self.ledger.in_proof, self.live) = (true, Live::default()),
+                Item::EndOfProof => self.ledger.in_proof = false,
                 Item::Section => {
-                    self.conclude();
                     self.ledger.start_section();
                     self.live = Live::default();
                 }
             }
         }
-        self.conclude();
     }
 
     /// Judges a formula, after the `where` clauses that explain it.
@@ -98,14 +96,7 @@ impl<'a> Checker<'a> {
             });
             links.clone().chain(clauses.flatten()).filter(explains).for_each(|link| self.visit(link));
         }
-        for link in links {
-            if all[link].concludes { self.conclusions.push(link) } else { self.visit(link) }
-        }
-    }
-
-    fn conclude(&mut self) {
-        self.live = Live::default();
-        std::mem::take(&mut self.conclusions).into_iter().for_each(|link| self.visit(link));
+        links.for_each(|link| self.visit(link));
     }
 
     fn visit(&mut self, link: usize) {
@@ -130,7 +121,7 @@ impl<'a> Checker<'a> {
     /// Obeys a `sumwise:` comment.
     fn declare(&mut self, origin: Origin, declaration: &Result<Declaration, SyntaxError>) {
         let start = origin.formula.locate(0..1).start;
-        let ground = || Ground { cell: origin.cell, start, unsaid: Vec::new() };
+        let ground = || Ground { cell: origin.cell, start, unsaid: Vec::new(), concludes: false };
         let outcome = match declaration {
             Err(error) => Err(Fault { span: error.span.clone(), message: error.message.clone(), shapes: false }),
             Ok(Declaration::Let(formula)) => self.define(formula, &ground),

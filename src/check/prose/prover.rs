@@ -1,17 +1,22 @@
 //! Which of a document's facts to try on a step, the cheapest and safest first.
 
+use super::slip::unknowns;
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::check::verdict::by_guess;
 use crate::scope::Scope;
 use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
-use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement, Term};
+use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
 
 /// The bound on one attempt. A step gets several, and most that fail are no identities at all.
-const WORK: u64 = 20_000;
+const WORK: u64 = 12_000;
+/// The bound on the first attempt, which settles most steps.
+const FIRST_WORK: u64 = 100_000;
+/// The bound for an inequality, whose search for signs is slow to give up.
+const ORDER_WORK: u64 = 5_000;
 /// How many attempts on one claim may reach that bound.
 const PATIENCE: usize = 2;
 /// How many times the parts that only one side has are rewritten.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 3;
 /// How many of the earlier equations about one term are tried.
 const ALTERNATIVES: usize = 3;
 /// The most equations, and the most inequalities, that the algebra is handed at once.
@@ -41,6 +46,8 @@ pub struct Prover<'a> {
     premises: Vec<FactId>,
     tried: Vec<(Claim, Vec<FactId>)>,
     patience: usize,
+    /// The names in what the attempts have left over.
+    remaining: Names,
     /// Why the claim as written isn't proved.
     pub failure: Option<Unproved>,
 }
@@ -55,17 +62,32 @@ pub struct Reading {
 
 impl<'a> Prover<'a> {
     pub fn new(ledger: &'a Ledger, scope: &'a Scope, claim: Claim, premises: Vec<FactId>) -> Self {
-        Prover { ledger, scope, claim, premises, tried: Vec::new(), patience: PATIENCE, failure: None }
+        Prover {
+            ledger,
+            scope,
+            claim,
+            premises,
+            tried: Vec::new(),
+            patience: PATIENCE,
+            remaining: Names::default(),
+            failure: None,
+        }
     }
 
     /// By algebra alone, then with the definitions of the names that one side lacks, then with all definitions.
     pub fn by_definitions(&mut self) -> Option<Support> {
         let is_certain = |entry: &Entry| entry.role.defines() || entry.role == Role::Identity;
+        let is_identity = self.premises.is_empty();
         let mut support = (self.attempt(self.as_written(), Vec::new()))
-            .or_else(|| self.by_rewriting(&is_certain))
+            .or_else(|| is_identity.then(|| self.by_rewriting(&is_certain))?)
             .or_else(|| self.attempt(self.unfolded(), Vec::new()))?;
-        support.is_identity = self.premises.is_empty() && support.proof.uses().is_empty();
+        support.is_identity = is_identity && support.proof.uses().is_empty();
         Some(support)
+    }
+
+    /// With just these facts, which have their definitions unfolded.
+    pub fn by_facts(&mut self, facts: &[Fact]) -> Option<Support> {
+        (!facts.is_empty()).then(|| self.attempt(self.unfolded(), facts.to_vec()))?
     }
 
     /// With the equations that it cites, and then with any that are about its names.
@@ -84,23 +106,41 @@ impl<'a> Prover<'a> {
         }
         [false, true].into_iter().find_map(|unfold| {
             let mut reading = if unfold { self.unfolded() } else { self.as_written() };
-            let facts = self.facts(&mut reading, unfold, admits);
+            let facts = self.facts(&mut reading, unfold, &|entry| admits(entry) && self.bears_on_remainder(entry));
             if facts.is_empty() { None } else { self.attempt(reading, facts) }
         })
     }
 
     /// With a condition that authors leave unsaid.
     pub fn by_guess(&mut self) -> Option<Support> {
-        if self.patience == 0 {
+        if self.patience == 0 || !self.is_equation() || self.is_hopeless() {
             return None;
         }
         let (written, unfolded) = (self.as_written(), self.unfolded());
         let differs = written.claim != unfolded.claim;
+        let admits =
+            |entry: &Entry| !matches!(entry.role, Role::Setting | Role::Refuted) && self.bears_on_remainder(entry);
         [(written, false)].into_iter().chain(differs.then_some((unfolded, true))).find_map(|(mut reading, unfold)| {
-            let facts = self.facts(&mut reading, unfold, &|entry| !matches!(entry.role, Role::Setting | Role::Refuted));
+            let facts = self.facts(&mut reading, unfold, &admits);
             let found = by_guess(&reading.claim, &facts, WORK)?;
             self.support(found.proof, reading, facts, found.assumed)
         })
+    }
+
+    /// Whether an entry is about nothing but what has been left over so far. A bound proves no equation.
+    fn bears_on_remainder(&self, entry: &Entry) -> bool {
+        let is_left = |name: &Symbol| self.remaining.contains(name) || name.kind().integer;
+        (entry.relation.sign == Sign::Equal || !self.is_equation())
+            && (!self.premises.is_empty() || self.remaining.is_empty() || entry.subject.iter().all(is_left))
+    }
+
+    /// Whether one side has a probability or the like that the other lacks, which no guess could remove.
+    fn is_hopeless(&self) -> bool {
+        let claim = self.unfolded().claim;
+        let (before, after) = halves(&claim);
+        let opaque =
+            |sides| unknowns(sides).iter().filter(|term| !matches!(&***term, Node::Call(call) if !call.opaque)).count();
+        opaque(before) != opaque(after)
     }
 
     pub fn as_written(&self) -> Reading {
@@ -136,7 +176,8 @@ impl<'a> Prover<'a> {
         facts
     }
 
-    fn by_rewriting(&mut self, admits: &dyn Fn(&Entry) -> bool) -> Option<Support> {
+    /// Puts the admitted equations in place of their left sides, where only one side has those.
+    pub fn by_rewriting(&mut self, admits: &dyn Fn(&Entry) -> bool) -> Option<Support> {
         let premises = self.premises.clone();
         let admits = |entry: &Entry| admits(entry) && !premises.contains(&entry.id);
         for skip in 0..ALTERNATIVES {
@@ -162,6 +203,18 @@ impl<'a> Prover<'a> {
         None
     }
 
+    fn is_equation(&self) -> bool {
+        self.claim.relations().all(|relation| relation.sign == Sign::Equal)
+    }
+
+    fn work(&self) -> u64 {
+        match self.tried.len() {
+            _ if !self.is_equation() => ORDER_WORK,
+            1 if self.premises.is_empty() => FIRST_WORK,
+            _ => WORK,
+        }
+    }
+
     fn rewriter(&self) -> Rewriter<'a> {
         Rewriter::new(self.ledger, self.claim.sides())
     }
@@ -178,11 +231,14 @@ impl<'a> Prover<'a> {
             return None;
         }
         self.tried.push(key);
-        let strict = Settings { work: WORK, ..Settings::default() };
+        let strict = Settings { work: self.work(), ..Settings::default() };
         let mut proof = match prove(&reading.claim, &facts, Settings { lenient: true, ..strict }) {
             Ok(proof) => proof,
             Err(failure) => {
                 self.patience -= usize::from(failure == Unproved::Work);
+                if let Unproved::Remainder(remainder) = &failure {
+                    self.remaining.extend(names_of([remainder]));
+                }
                 self.failure.get_or_insert(failure);
                 return None;
             }
@@ -198,7 +254,20 @@ impl<'a> Prover<'a> {
         self.support(proof, reading, facts, assumed)
     }
 
+    /// Whether a divisor that was taken to be non-zero is zero by definition, so that it would prove anything.
+    fn is_absurd(&self, assumed: &Statement) -> bool {
+        let Statement::Holds { relation: relation @ Relation { sign: Sign::Unequal, .. }, .. } = assumed else {
+            return false;
+        };
+        let denial = Claim::Holds(Relation { sign: Sign::Equal, ..relation.clone() });
+        let denial = Prover::new(self.ledger, self.scope, denial, Vec::new()).unfolded().claim;
+        prove(&denial, &[], Settings { lenient: true, work: WORK, ..Settings::default() }).is_ok()
+    }
+
     fn support(&self, proof: Proof, reading: Reading, facts: Vec<Fact>, mut unsaid: Vec<Statement>) -> Option<Support> {
+        if unsaid.iter().any(|assumed| self.is_absurd(assumed)) {
+            return None;
+        }
         let mut uses = [&self.premises, &reading.used, proof.uses()].concat();
         uses.sort();
         uses.dedup();
@@ -207,6 +276,8 @@ impl<'a> Prover<'a> {
                 unsaid.push(statement.clone());
             }
         }
+        let doubts = uses.iter().filter(|id| !self.premises.contains(id) && self.ledger.is_firm(**id));
+        unsaid.extend(doubts.filter_map(|&id| self.ledger.doubt(id)).map(|relation| relation.clone().into()));
         // Repeating an unproved step doesn't prove it.
         let conclusion = self.claim.relations().last()?;
         let begs = |statement: &Statement| matches!(statement, Statement::Holds { relation, .. } if says_the_same(relation, conclusion));
@@ -221,18 +292,22 @@ impl<'a> Prover<'a> {
     }
 }
 
-/// Rewrites once each part that only one side has. The sides of an arrow are its premises and its conclusion.
+/// Rewrites once each part that only one side has.
 fn balance(claim: &Claim, rewriter: &mut Rewriter, choice: Choice) -> Claim {
-    let (before, after): (Vec<&Term>, Vec<&Term>) = match claim {
-        Claim::Holds(relation) => (vec![&relation.lhs], vec![&relation.rhs]),
-        Claim::Implies(before, after) | Claim::Equivalent(before, after) => (sides(before), sides(after)),
-    };
+    let (before, after) = halves(claim);
     let kept = [rewriter.known_parts(after), rewriter.known_parts(before)];
     map_sides(claim, &mut |side, is_after| rewriter.toward(side, &kept[usize::from(is_after)], choice))
 }
 
-fn sides(relations: &[Relation]) -> Vec<&Term> {
-    relations.iter().flat_map(|relation| [&relation.lhs, &relation.rhs]).collect()
+/// What stands before a claim's sign or arrow, and what stands after it.
+pub fn halves(claim: &Claim) -> (Vec<&Term>, Vec<&Term>) {
+    fn sides(relations: &[Relation]) -> Vec<&Term> {
+        relations.iter().flat_map(|relation| [&relation.lhs, &relation.rhs]).collect()
+    }
+    match claim {
+        Claim::Holds(relation) => (vec![&relation.lhs], vec![&relation.rhs]),
+        Claim::Implies(before, after) | Claim::Equivalent(before, after) => (sides(before), sides(after)),
+    }
 }
 
 /// Changes each side. `change` is told whether it stands after the sign or the arrow.

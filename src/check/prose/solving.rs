@@ -6,6 +6,9 @@ use crate::term::{Claim, FactId, Node, Relation, Sign, Symbol, Term};
 /// How many rows and conditions of each kind stay at hand.
 const LIVE: usize = 4;
 
+/// The most systems that one row is tried against.
+const MOST_SYSTEMS: usize = 8;
+
 /// An earlier equation, as something to solve.
 #[derive(Clone)]
 pub struct Premise {
@@ -88,9 +91,9 @@ impl Live {
     pub fn systems(&self, row: &Relation, ledger: &Ledger) -> Vec<System> {
         let last_rows = |count: usize| &self.rows[self.rows.len().saturating_sub(count)..];
         let singles =
-            [&self.conditions[..], &self.stationary, last_rows(3)].into_iter().flat_map(|list| list.rchunks(1));
+            [&self.stationary[..], &self.conditions, last_rows(3)].into_iter().flat_map(|list| list.rchunks(1));
         let groups =
-            [last_rows(1)].into_iter().chain(singles).chain([&self.conditions[..], last_rows(2), &self.stationary]);
+            [last_rows(1), &self.conditions].into_iter().chain(singles).chain([last_rows(2), &self.stationary]);
         systems(groups, row, ledger)
     }
 }
@@ -100,6 +103,13 @@ fn systems<'a>(groups: impl Iterator<Item = &'a [Premise]>, row: &Relation, ledg
     let unfolded = unfolded_names(row, ledger);
     let mut systems: Vec<System> = Vec::new();
     for (place, group) in groups.enumerate().filter(|(_, group)| !group.is_empty()) {
+        // An inequality follows from the row just before it, if from any; and no equation from an inequality.
+        let is_equation = |relation: &Relation| relation.sign == Sign::Equal;
+        if group.iter().any(|premise| is_equation(&premise.relation) != is_equation(row))
+            || (place > 0 && !is_equation(row))
+        {
+            continue;
+        }
         let ids: Vec<FactId> = group.iter().map(|premise| premise.id).collect();
         let mut names: Names = group.iter().flat_map(|premise| &premise.names).cloned().collect();
         let renaming = renaming(&names, &written);
@@ -107,7 +117,11 @@ fn systems<'a>(groups: impl Iterator<Item = &'a [Premise]>, row: &Relation, ledg
         let has = |name: &Symbol| names.contains(name) || name.kind().integer;
         let covers = written.iter().all(has) || unfolded.iter().all(has);
         let shares = place == 0 && written.iter().filter(|name| names.contains(name)).count() > 1;
-        if (covers || shares) && !written.is_disjoint(&names) && !systems.iter().any(|system| system.ids == ids) {
+        if systems.len() < MOST_SYSTEMS
+            && (covers || shares)
+            && !written.is_disjoint(&names)
+            && !systems.iter().any(|system| system.ids == ids)
+        {
             let relations = group.iter().map(|premise| premise.relation.map(|side| rename(side, &renaming)));
             let sides = group.iter().map(|premise| premise.side).collect();
             systems.push(System { relations: relations.collect(), ids, sides, covers, rescales: false });

@@ -8,9 +8,9 @@ use crate::check::repair::{Hand, Mend};
 use crate::check::verdict::{least_laws, record_doubt, record_proof};
 use crate::finding::{Span, Step, Verdict};
 use crate::scope::Fault;
-use crate::scope::prose::{Link, Voice};
+use crate::scope::prose::{Link, Voice, names_of};
 use crate::syntax::{Comparison, Notation, show_condition};
-use crate::term::{FactId, Relation, Sign, Term};
+use crate::term::{FactId, Node, Relation, Sign, Spelling, Term};
 
 const NOTATION: Notation = Notation::Unicode;
 
@@ -36,7 +36,9 @@ impl<'a> Checker<'a> {
         };
         match (self.reading(left), self.reading(link.right)) {
             (Ok(lhs), Ok(rhs)) => {
-                let guessed = lhs.guess.is_some() || rhs.guess.is_some() || link.comparison == Comparison::Other('≡');
+                let guessed = [&lhs, &rhs].into_iter().any(|side| side.guess.is_some())
+                    || link.comparison == Comparison::Other('≡')
+                    || [&lhs, &rhs].into_iter().all(|side| has_differential(&side.term));
                 match self.scope.relate(&lhs.term, sign, &rhs.term) {
                     Ok(relation) => Ok(Case { place, link, relation, guessed }),
                     Err(fault) => Err(self.misfit(place, Relation::new(lhs.term, sign, rhs.term), guessed, fault)),
@@ -122,7 +124,7 @@ impl<'a> Checker<'a> {
 
     fn word_accusation(&self, step: &mut Step, link: &Link, accusation: &Accusation) {
         step.verdict = Verdict::Refuted;
-        step.counterexample.clone_from(&accusation.values);
+        step.counterexample = Some(accusation.values.clone());
         step.misconception.clone_from(&accusation.misconception);
         step.uses = self.places(&accusation.uses);
         match &accusation.mend {
@@ -153,4 +155,10 @@ impl<'a> Checker<'a> {
 /// Whether the notation is understood, but the shapes don't fit, be they stated or inferred.
 fn is_misfit(fault: &Fault) -> bool {
     fault.shapes
+}
+
+/// In dy = 2x dx, the d is no factor.
+fn has_differential(side: &Term) -> bool {
+    names_of([side]).iter().any(|name| *name.spelling() == Spelling::plain("d"))
+        && !side.any(&mut |part| matches!(**part, Node::Big(..)))
 }

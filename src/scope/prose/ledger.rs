@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Names, names_of};
+use super::names::{Names, names_of, transposed, varied};
 use super::pattern::{Key, alike, as_written};
 use crate::term::{Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
 
@@ -40,6 +40,8 @@ pub struct Ground {
     pub start: usize,
     /// Whatever rests on the fact is conditional on these.
     pub unsaid: Vec<Statement>,
+    /// It is what a theorem asserts.
+    pub concludes: bool,
 }
 
 pub struct Entry {
@@ -49,7 +51,7 @@ pub struct Entry {
     /// The free indices of the left side, and the parameters if it is a call.
     pub variables: Vec<Symbol>,
     /// The names of the side that it is about.
-    subject: Names,
+    pub subject: Names,
     section: usize,
 }
 
@@ -59,11 +61,17 @@ pub struct Ledger {
     entries: Vec<Entry>,
     by_left_side: FxHashMap<Key, Vec<usize>>,
     by_label: FxHashMap<String, Vec<FactId>>,
+    /// The entries that may have been meant for one example only.
+    passing: FxHashMap<FactId, usize>,
+    /// A proof is being read, so what its theorem asserts is no fact.
+    pub in_proof: bool,
     section: usize,
     /// From `sumwise:` comments, with their names.
     declared: Vec<(Fact, Names)>,
     /// How many sides each name has stood in.
     seen: FxHashMap<Symbol, usize>,
+    /// How many sides have transposed each matrix.
+    transposed: FxHashMap<Symbol, usize>,
     /// The variables of differentiation in this section.
     varied: FxHashSet<Symbol>,
 }
@@ -101,6 +109,18 @@ impl Ledger {
         self.entries.push(Entry { id, relation, role, variables, subject, section: self.section });
     }
 
+    /// Notes that the latest entry may have been meant for one example only.
+    pub fn mark_passing(&mut self) {
+        self.passing.extend(self.entries.last().map(|entry| (entry.id, self.entries.len() - 1)));
+    }
+
+    /// What a fact says, if it may not be meant to hold here: an equation that the text came to on its way, or what
+    /// a single letter stood for under another heading.
+    pub fn doubt(&self, id: FactId) -> Option<&Relation> {
+        let entry = &self.entries[*self.passing.get(&id)?];
+        (!entry.role.defines() || entry.section != self.section).then_some(&entry.relation)
+    }
+
     pub fn declare(&mut self, fact: Fact) {
         let names = match &fact.statement {
             Statement::Holds { relation, .. } => names_of([&relation.lhs, &relation.rhs]),
@@ -131,7 +151,12 @@ impl Ledger {
     /// Notes the names of a side, and those that it differentiates by.
     pub fn notice(&mut self, side: &Term) {
         names_of([side]).into_iter().for_each(|name| *self.seen.entry(name).or_default() += 1);
-        self.varied.extend(super::names::varied(side));
+        self.varied.extend(varied(side));
+        transposed(side).into_iter().for_each(|matrix| *self.transposed.entry(matrix).or_default() += 1);
+    }
+
+    pub fn times_transposed(&self, matrix: &Symbol) -> usize {
+        self.transposed.get(matrix).copied().unwrap_or(0)
     }
 
     pub fn has_seen(&self, name: &Symbol) -> bool {
@@ -156,7 +181,7 @@ impl Ledger {
     pub fn about(&self, term: &Term) -> impl Iterator<Item = &Entry> {
         let places = Key::of(term).and_then(|key| self.by_left_side.get(&key));
         let entries = places.into_iter().flatten().rev().take(RECALL).map(|&place| &self.entries[place]);
-        entries.filter(|entry| entry.role.defines() || entry.section == self.section)
+        entries.filter(|entry| (entry.role.defines() || entry.section == self.section) && !self.withholds(entry))
     }
 
     /// The live relations that are about nothing but `names` and define none of them, the latest first.
@@ -175,7 +200,12 @@ impl Ledger {
     }
 
     fn live(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().rev().take(RECALL).take_while(|entry| entry.section == self.section)
+        let entries = self.entries.iter().rev().take(RECALL).take_while(|entry| entry.section == self.section);
+        entries.filter(|entry| !self.withholds(entry))
+    }
+
+    fn withholds(&self, entry: &Entry) -> bool {
+        self.in_proof && entry.section == self.section && self.ground(entry.id).is_some_and(|ground| ground.concludes)
     }
 }
 
@@ -194,10 +224,10 @@ fn variables(left: &Term) -> Vec<Symbol> {
         _ => {}
     };
     let left = as_written(left);
-    left.each(&mut |part| {
-        if let Node::Name(_, indices) = &**as_written(part) {
-            indices.iter().for_each(&mut note);
-        }
+    left.each(&mut |part| match &**as_written(part) {
+        Node::Name(_, indices) => indices.iter().for_each(&mut note),
+        Node::Entry(_, row, column) => [row, column].into_iter().for_each(&mut note),
+        _ => {}
     });
     if let Node::Call(call) = &**left {
         for argument in &call.arguments {

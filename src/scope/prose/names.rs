@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::pattern::as_written;
-use crate::term::{Defined, Node, Rational, Symbol, Term};
+use crate::term::{Defined, Function, Node, Rational, Symbol, Term};
 
 pub type Names = FxHashSet<Symbol>;
 
@@ -27,6 +27,17 @@ pub fn varied(term: &Term) -> Vec<Symbol> {
     found
 }
 
+/// The matrices that stand transposed on their own in `term`, each once.
+pub fn transposed(term: &Term) -> Vec<Symbol> {
+    let mut found = Vec::new();
+    term.each(&mut |part| {
+        if let Node::Apply(Function::Transpose, matrix) = &**part {
+            found.extend(matrix.head().filter(|name| !found.contains(*name)).cloned());
+        }
+    });
+    found
+}
+
 /// The name in what a derivative is taken by: s, xₖ, σ² or an entry of a vector.
 pub fn variable(by: &Term) -> Option<&Symbol> {
     match &**by {
@@ -39,6 +50,7 @@ pub fn variable(by: &Term) -> Option<&Symbol> {
 pub fn definable(left: &Term) -> Option<&Symbol> {
     match &**left {
         Node::Name(symbol, _) => Some(symbol),
+        Node::Entry(matrix, ..) => matrix.head(),
         Node::Call(call) if call.derivatives.is_empty() => Some(&call.function),
         Node::Defined(Defined { written, fact: None, .. }) => written.head(),
         _ => squared_name(left).and_then(|name| name.head()),
@@ -60,6 +72,10 @@ pub fn is_zero(term: &Term) -> bool {
         Node::Number(value) | Node::Filled(value, _) => value.is_zero(),
         _ => false,
     }
+}
+
+pub fn is_random(term: &Term) -> bool {
+    term.any(&mut |part| part.head().is_some_and(|name| name.kind().random))
 }
 
 /// Whether no name stands in it.

@@ -41,8 +41,8 @@ pub struct Link<'a> {
     pub connective: Connective,
     pub voice: Voice,
     pub inline: bool,
-    /// It is what a theorem asserts, and so no fact in the proof.
-    pub concludes: bool,
+    /// It stands in the statement of a theorem.
+    pub in_theorem: bool,
     /// It is marked `!`.
     pub demanded: bool,
     /// The author says that it isn't exact, or isn't true.
@@ -54,12 +54,20 @@ pub struct Link<'a> {
     pub cited: Vec<&'a str>,
 }
 
+impl Link<'_> {
+    /// Whether it is what a theorem asserts, and so no fact in the proof.
+    pub fn concludes(&self) -> bool {
+        self.in_theorem && self.voice == Voice::Plain
+    }
+}
+
 pub enum Item<'a> {
     /// The links of one formula.
     Links(std::ops::Range<usize>),
     Declaration(Origin<'a>),
     /// A heading, or the start of a theorem or an example.
     Section,
+    Proof,
     EndOfProof,
 }
 
@@ -122,8 +130,10 @@ impl<'a> Reader<'a> {
             }
             Content::Begin(passage) => {
                 self.in_theorem = *passage == Passage::Theorem;
-                if self.in_theorem {
-                    self.outline.items.push(Item::Section);
+                match passage {
+                    Passage::Theorem => self.outline.items.push(Item::Section),
+                    Passage::Proof => self.outline.items.push(Item::Proof),
+                    _ => {}
                 }
                 (self.sentence, self.tail) = (Sentence::default(), None);
             }
@@ -134,8 +144,7 @@ impl<'a> Reader<'a> {
 
     fn formula(&mut self, origin: Origin<'a>, formula: &'a syntax::Formula, inline: bool) {
         let start = self.outline.links.len();
-        // What is displayed under "if" or "for example" is worked with for some time, unlike a value given in passing.
-        let spoken = if !inline && self.sentence.voice == Voice::Case { Voice::Supposing } else { self.sentence.voice };
+        let spoken = if !inline && self.sentence.voice == Voice::Case { Voice::Granting } else { self.sentence.voice };
         let mut voice = spoken;
         for chain in &formula.chains {
             voice = match chain.connective {
@@ -192,7 +201,7 @@ impl<'a> Reader<'a> {
                 connective: chain.connective,
                 voice,
                 inline,
-                concludes: self.in_theorem && voice == Voice::Plain,
+                in_theorem: self.in_theorem,
                 demanded: link.notes.contains(&Note::Demanded),
                 hedged: self.sentence.hedged || remarks(link).any(|words| words == "?" || hedges(words)),
                 labels: labels(formula, link.row),

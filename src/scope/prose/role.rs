@@ -1,7 +1,7 @@
 //! What a relation is, if it is no claim: a definition, a model, a label, a condition, a setting or a hypothesis.
 
 use super::ledger::{Ledger, Role};
-use super::names::{definable, has_noise, is_derivative, is_numeric, is_zero, names_of};
+use super::names::{definable, has_noise, is_derivative, is_numeric, is_random, is_zero, names_of};
 use super::outline::Link;
 use super::pattern::as_written;
 use super::rewrite::{Choice, Rewriter, is_same_part};
@@ -12,9 +12,12 @@ use crate::term::{Node, Relation, Sign, Term};
 /// The role of a link whose sign or wording says outright that it is no claim.
 pub fn announced(link: &Link, relation: &Relation, ledger: &Ledger) -> Option<Role> {
     match link.comparison {
-        _ if link.demanded => Some(Role::Condition),
+        _ if link.demanded && (is_derivative(&relation.lhs) || is_derivative(&relation.rhs)) => Some(Role::Condition),
         Comparison::Defines | Comparison::DefinedAs => Some(of_equation(relation, ledger)),
         _ if link.voice == Voice::Qualifying => Some(Role::Setting),
+        _ if link.inline && relation.sign != Sign::Equal && (is_plain(&relation.lhs) || is_plain(&relation.rhs)) => {
+            Some(if link.voice == Voice::Case { Role::Setting } else { Role::Equation })
+        }
         _ if link.previous.is_some() => None,
         _ if link.voice == Voice::Case && (link.inline || link.reasons.is_empty()) && is_value(relation) => {
             Some(Role::Setting)
@@ -29,8 +32,10 @@ pub fn announced(link: &Link, relation: &Relation, ledger: &Ledger) -> Option<Ro
 pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger) -> Option<Role> {
     let Relation { lhs, sign, rhs } = relation;
     let supposed = link.voice != Voice::Plain && link.previous.is_none();
+    if link.demanded {
+        return Some(Role::Condition);
+    }
     if *sign != Sign::Equal {
-        let is_plain = |side: &Term| is_numeric(side) || matches!(**side, Node::Name(..));
         let given = supposed || link.inline || (is_plain(lhs) && is_plain(rhs));
         return given.then_some(if link.voice == Voice::Case { Role::Setting } else { Role::Equation });
     }
@@ -45,10 +50,11 @@ pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger
     }
     match () {
         () if is_numeric(lhs) && is_numeric(rhs) => None,
-        () if link.voice == Voice::Case || (is_value(relation) && !link.concludes) => Some(Role::Setting),
-        () if is_zero(lhs) || (is_zero(rhs) && !link.concludes) => Some(Role::Condition),
+        () if link.voice == Voice::Case || (is_value(relation) && !link.concludes()) => Some(Role::Setting),
+        () if is_zero(lhs) || (is_zero(rhs) && !link.concludes()) => Some(Role::Condition),
         () if definable(lhs).is_some() => link.restates.is_none().then(|| of_equation(relation, ledger)),
         () if is_derivative(lhs) => None,
+        () if link.voice == Voice::Granting => Some(Role::Setting),
         () => (supposed || is_new_name(rhs, ledger)).then_some(Role::Equation),
     }
 }
@@ -57,6 +63,8 @@ pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger
 pub fn of_equation(relation: &Relation, ledger: &Ledger) -> Role {
     let Relation { lhs, rhs, .. } = relation;
     match definable(lhs) {
+        // That a random variable takes a value is an event.
+        Some(name) if name.kind().random && !is_random(rhs) => Role::Setting,
         Some(name) if relation.sign == Sign::Equal && !ledger.is_varied(name) && !is_circular(relation, ledger) => {
             if has_noise(rhs) {
                 Role::Model
@@ -66,6 +74,10 @@ pub fn of_equation(relation: &Relation, ledger: &Ledger) -> Role {
         }
         _ => Role::Equation,
     }
+}
+
+fn is_plain(side: &Term) -> bool {
+    is_numeric(side) || matches!(**side, Node::Name(..))
 }
 
 /// `n = 158`.

@@ -3,7 +3,7 @@
 //! An author who writes ∂L/∂w or E(Y) knows that L depends on w and that Y is random. Where a definition says
 //! how, it is unfolded. Where none does, the term becomes opaque, for the algebra would prove that it is 0 or Y.
 
-use super::names::{is_numeric, variable};
+use super::names::{is_numeric, is_random, variable};
 use super::pattern::as_written;
 use super::rewrite::{Rewriter, apply};
 use crate::term::{Call, Defined, Kind, Node, Spelling, Symbol, Term};
@@ -75,7 +75,7 @@ impl Sight {
             Node::Derivative(body, by) => {
                 !depends(body, by) && !is_numeric(body) && (!self.derivative || body.head().is_some())
             }
-            _ => is_moment(term) && !self.moment && !is_numeric(term),
+            _ => is_moment(term) && !self.moment,
         }
     }
 }
@@ -86,10 +86,6 @@ fn depends(body: &Term, by: &Term) -> bool {
 
 fn is_moment(term: &Term) -> bool {
     matches!(**term, Node::Expectation(_) | Node::Covariance(..))
-}
-
-fn is_random(term: &Term) -> bool {
-    term.any(&mut |part| part.head().is_some_and(|name| name.kind().random))
 }
 
 /// A derivative or a moment as an unknown function of what stands in it.

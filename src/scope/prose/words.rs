@@ -12,6 +12,8 @@ pub enum Voice {
     Explaining,
     /// "if", "for example", `H₀:`: it holds in one case only.
     Case,
+    /// "if", before a display: a definition in it is worked with for some time, but nothing else holds in general.
+    Granting,
     /// `for i = 1, …, n`: it says where the formula before it holds.
     Qualifying,
 }

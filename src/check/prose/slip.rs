@@ -1,0 +1,101 @@
+//! Tells the edits that mend a slip of the pen from those that may be undoing something that the author knows.
+
+use crate::scope::prose::{as_written, is_same_part};
+use crate::syntax::{Form, Tree};
+use crate::term::{Call, Node, Operator, Range, Symbol, Term};
+
+/// The most letters that a slip adds and removes, all told: xᵢ is two.
+const MOST_LETTERS: usize = 4;
+
+/// The letters of a side, and how many terms are added in it.
+pub struct Census<'a> {
+    letters: Vec<&'a Form>,
+    terms: usize,
+}
+
+impl<'a> Census<'a> {
+    pub fn of(tree: &'a Tree) -> Self {
+        let mut census = Census { letters: Vec::new(), terms: 0 };
+        tree.each(&mut |part| match &part.form {
+            Form::Sum(parts) => census.terms += parts.len().saturating_sub(1),
+            Form::Letter(_) | Form::Word(_) | Form::Mark(_) => census.letters.push(&part.form),
+            _ => {}
+        });
+        census
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.letters.is_empty()
+    }
+
+    pub fn has_same_letters(&self, other: &Census) -> bool {
+        self.letters.len() == other.letters.len() && lacking(&self.letters, &other.letters).is_empty()
+    }
+
+    /// Whether `edited` differs by a few letters at most, and by no whole term: that may be known to vanish.
+    pub fn is_near(&self, edited: &Census) -> bool {
+        let (removed, added) =
+            (lacking(&self.letters, &edited.letters).len(), lacking(&edited.letters, &self.letters).len());
+        removed + added == 0
+            || (removed + added <= MOST_LETTERS
+                && removed < self.letters.len()
+                && (self.terms == edited.terms || removed == added))
+    }
+}
+
+/// Whether an edit leaves the same functions and moments, and puts for a name only its like: x for y, not μ for X.
+pub fn swaps_like_for_like(old: &Term, new: &Term) -> bool {
+    let ((old, old_calls), (new, new_calls)) = (occurrences(old), occurrences(new));
+    let is_like = |a: &Symbol, b: &Symbol| {
+        let (first, second) = (a.spelling(), b.spelling());
+        a.kind().random == b.kind().random && first.holes() == second.holes() && first.accents == second.accents
+    };
+    let (removed, added) = (lacking(&old, &new), lacking(&new, &old));
+    old_calls == new_calls && removed.iter().all(|a| added.iter().all(|b| is_like(a, b)))
+}
+
+/// Each use of a free name that is no index, and how many calls and moments there are.
+fn occurrences(term: &Term) -> (Vec<Symbol>, usize) {
+    fn visit(term: &Term, found: &mut (Vec<Symbol>, usize)) {
+        match &**as_written(term) {
+            Node::Name(name, _) => found.0.extend((name.serial() == 0).then(|| name.clone())),
+            Node::Big(_, _, body) => visit(body, found),
+            node => {
+                found.1 += usize::from(matches!(node, Node::Call(_) | Node::Expectation(_) | Node::Covariance(..)));
+                term.each_child(&mut |part| visit(part, found));
+            }
+        }
+    }
+    let mut found = (Vec::new(), 0);
+    visit(term, &mut found);
+    found
+}
+
+/// The members of `some` that `others` has no partner for.
+fn lacking<'a, T: PartialEq>(some: &'a [T], others: &[T]) -> Vec<&'a T> {
+    let mut others: Vec<&T> = others.iter().collect();
+    let mut pairs =
+        |member: &T| others.iter().position(|other| *other == member).map(|place| others.swap_remove(place));
+    some.iter().filter(|member| pairs(member).is_none()).collect()
+}
+
+/// The things in `terms` whose properties only the author knows: f(x), p(y|θ), an integral, an infinite sum.
+pub fn unknowns<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Term> {
+    let is_endless = |end: &Term| end.any(&mut |part| **part == Node::Infinity);
+    let mut found: Vec<Term> = Vec::new();
+    let mut note = |part: &Term| {
+        let unknown = match &**part {
+            Node::Call(call) => Term::new(Node::Call(Call { derivatives: Vec::new(), ..call.clone() })),
+            Node::Big(Operator::Integral | Operator::Limit, ..) => part.clone(),
+            Node::Big(_, binder, _) if matches!(&binder.range, Range::Between(a, b) if is_endless(a) || is_endless(b)) => {
+                part.clone()
+            }
+            _ => return,
+        };
+        if !found.iter().any(|other| is_same_part(other, &unknown)) {
+            found.push(unknown);
+        }
+    };
+    terms.into_iter().for_each(|term| term.each(&mut note));
+    found
+}
