@@ -24,6 +24,7 @@ export async function launch() {
       await page.locator("section:visible .row").first().waitFor();
       return page;
     },
+    closePages: () => Promise.all(browser.contexts().map((context) => context.close())),
     async close() {
       await browser.close();
       server.close();

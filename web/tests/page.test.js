@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 
 import { launch } from "./browser.js";
 
 /** @import { Page } from "playwright-core" */
 
 const site = await launch();
+afterEach(site.closePages);
 after(site.close);
 
 /**
