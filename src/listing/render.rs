@@ -6,8 +6,8 @@ use super::{Block, Listing, Phrase, Row, Status};
 use crate::check::derivation::Context;
 use crate::finding::{Findings, Verdict};
 use crate::scope::Scope;
-use crate::syntax::{Bracket, 
-    Chain, Connective, Content, Declaration, Form, Formula, Line, Link, Tree, parse_derivation, write,
+use crate::syntax::{
+    Bracket, Chain, Connective, Content, Declaration, Form, Formula, Line, Link, Tree, parse_derivation, write,
 };
 
 impl Listing {

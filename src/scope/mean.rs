@@ -3,7 +3,7 @@
 use super::resolve::{Resolved, Resolver};
 use super::shape::is_one;
 use super::written::{Written, is_usual_index, letter};
-use crate::syntax::{Form, Notation, Tree, show};
+use crate::syntax::{Big, Form, Notation, Tree, show};
 use crate::term::{Accent, Binder, Defined, HOLE, Kind, Node, Operator, Range, Spelling, Symbol, Term};
 
 /// The serial of the index of x̄. A mean has no free index, so all can share one, and equal bars are equal terms.
@@ -52,6 +52,11 @@ impl Resolver<'_> {
         let mut stem = name.stem.clone();
         stem.accents.pop();
         let usage = &self.scope.usage;
+        if self.scope.document
+            && let Some(mean) = self.dotted_mean(&stem, name, free)?
+        {
+            return Ok(Some(mean));
+        }
         let is_family = usage.family(&stem, 1).is_some();
         let is_unseen = !usage.families.contains_key(&stem) && !usage.raised.contains(&stem);
         if !is_family && !(is_unseen && (!self.scope.document || usage.wide_bars)) {
@@ -75,6 +80,44 @@ impl Resolver<'_> {
             (own.random && !members.random) || (own.shape.is_some() && members.shape.is_none())
         });
         Ok((!is_apart || self.scope.document).then(|| mean_named(free.clone(), summand, size)))
+    }
+
+    /// ȳᵢ• is the mean of the yᵢⱼ over j, whose range the document gives.
+    fn dotted_mean(&self, stem: &Spelling, name: &Written, free: &Term) -> Resolved<Option<Term>> {
+        let usage = &self.scope.usage;
+        let (Some(sub), Some(member), Node::Name(_, indices)) = (name.sub, usage.members.get(stem), &**free) else {
+            return Ok(None);
+        };
+        let (parts, letters) = (usage.parts(&name.stem, sub), usage.parts(stem, member));
+        let is_dot = |part: &Tree| matches!(part.form, Form::Mark('•' | '·'));
+        let (dotted, kept): (Vec<_>, Vec<_>) = letters.iter().zip(&parts).partition(|(_, part)| is_dot(part));
+        let has_range = |(index, _): &(&&Tree, _)| letter(index).is_some_and(|index| usage.ranges.contains_key(&index));
+        if parts.len() != letters.len()
+            || dotted.is_empty()
+            || kept.len() != indices.len()
+            || !dotted.iter().all(has_range)
+        {
+            return Ok(None);
+        }
+        let mut general = Resolver::new(self.scope);
+        let mut variables = Vec::new();
+        for (index, _) in &kept {
+            let hidden = general.free_name(index)?;
+            variables.push(general.bind(hidden, true));
+        }
+        let mut binders = Vec::new();
+        for (index, _) in &dotted {
+            let sum = Big { operator: Ok(Operator::Sum), lower: Some((**index).clone()), upper: None };
+            binders.extend(general.binders(&sum, &[index])?);
+        }
+        let family = self.scope.symbol(Spelling { subscript: vec![HOLE.into(); letters.len()], ..stem.clone() });
+        let summand = Term::new(Node::Name(family, general.terms(letters.iter().copied())?));
+        let sum = |body| {
+            binders.iter().rev().fold(body, |body, binder| Term::new(Node::Big(Operator::Sum, binder.clone(), body)))
+        };
+        let mean = sum(summand) / sum(Term::number(1));
+        let body = variables.iter().zip(indices).fold(mean, |mean, (variable, index)| mean.substitute(variable, index));
+        Ok(Some(Term::new(Node::Defined(Defined { written: free.clone(), mean_of: None, body, fact: None }))))
     }
 
     /// The bar over xy, x² or yᵢ.

@@ -28,6 +28,11 @@ impl Usage {
         let is_index = |part: &Tree| self.is_index_part(part) || (last && self.can_be_entry(part));
         let places = parts.iter().take(u32::BITS as usize).enumerate().filter(|(_, part)| is_index(part));
         let indexed = places.fold(0, |mask, (place, _)| mask | 1 << place);
+        let is_general =
+            parts.len() > 1 && parts.iter().all(|part| letter(part).is_some_and(|index| self.is_index(index)));
+        if is_general && self.members.get(stem).is_none_or(|known| self.parts(stem, known).len() < parts.len()) {
+            self.members.insert(stem.clone(), sub.clone());
+        }
         if indexed != 0 {
             let families = self.families.entry(stem.clone()).or_default();
             match families.iter_mut().find(|family| family.parts == parts.len()) {

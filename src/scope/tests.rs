@@ -92,6 +92,16 @@ fn random_names_are_found_from_moments_and_definitions() {
 }
 
 #[test]
+fn a_dot_stands_for_the_index_that_a_bar_averages_over() {
+    let mean = read(&["\\sum_{i=1}^k \\sum_{j=1}^{n_i} y_{ij}", "\\bar{y}_{2 \\bullet}"]).0;
+    let Node::Defined(mean) = &*mean else { panic!("{mean:?}") };
+    let mut indices = Vec::new();
+    mean.body
+        .each(&mut |part| indices.extend(part.head().filter(|name| name.serial() == 0).map(|_| format!("{part:?}"))));
+    assert_eq!(indices, ["n_#[2]", "y_#_#[2, j]", "n_#[2]"]);
+}
+
+#[test]
 fn equal_notation_gives_equal_atoms() {
     let same = |a: &str, b: &str| read(&[b, a]).0 == read(&[a, b]).0;
     assert!(same("p(y \\mid \\theta)", "p\\left( y | \\theta \\right)"));

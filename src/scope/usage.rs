@@ -34,6 +34,8 @@ pub struct Usage {
     /// Letters that are particular integers: bounds of sums, sizes, and those declared so.
     pub sizes: FxHashSet<char>,
     pub families: FxHashMap<Spelling, SmallVec<[Family; 2]>>,
+    /// For each family with several indices, a subscript that is all index letters: the `ij` of yᵢⱼ.
+    pub members: FxHashMap<Spelling, Tree>,
     /// Stems that take an index as a superscript.
     pub raised: FxHashSet<Spelling>,
     /// Stems whose subscript is a parameter of their definition.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::search::{Search, Witness};
-use crate::check::verdict::{Facts, Relevant, contradiction, free_symbols};
+use crate::check::verdict::{Facts, Reach, Relevant, contradiction, free_symbols};
 use crate::finding::Span;
 use crate::model::Opaque;
 use crate::scope::{Definitions, Fault, Meaning, Scope, head_of, parsed, trees};
@@ -112,8 +112,8 @@ impl<'a> Context<'a> {
     }
 
     /// The facts that bear on `claim`, and the conventions.
-    pub fn relevant(&self, claim: &Claim) -> Relevant {
-        let mut relevant = self.facts.relevant(claim);
+    pub fn relevant(&self, claim: &Claim, reach: Reach) -> Relevant {
+        let mut relevant = self.facts.relevant(claim, reach);
         let conventions = self.scope.counts(claim).into_iter().zip(FIRST_CONVENTION..);
         relevant.facts.extend(conventions.map(|(statement, id)| Fact { id: FactId(id), statement }));
         relevant
@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
 
     fn contradiction(&self, id: FactId) -> Option<Vec<FactId>> {
         let statement @ Statement::Holds { relation, .. } = self.facts.get(id)? else { return None };
-        let mut facts = self.facts.relevant(&Claim::Holds(relation.clone())).facts;
+        let mut facts = self.facts.relevant(&Claim::Holds(relation.clone()), Reach::Near).facts;
         facts.retain(|fact| fact.id != id);
         facts.push(Fact { id, statement: statement.clone() });
         let anything = Claim::Holds(Relation::with_zero(Term::number(0), Sign::Equal));

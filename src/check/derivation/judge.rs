@@ -6,7 +6,7 @@ use crate::check::misconception::misconception;
 use crate::check::repair::{self, Hand, Suspect, repair};
 use crate::check::search::Search;
 use crate::check::verdict::{
-    Outcome, conditional, decide, follows_by, least_facts, least_laws, record_doubt, record_proof,
+    Outcome, Reach, Relevant, conditional, decide, follows_by, least_facts, least_laws, record_doubt, record_proof,
 };
 use crate::finding::{Step, Verdict};
 use crate::laws::{Law, LawSet};
@@ -105,18 +105,34 @@ impl Checker<'_> {
                 return step;
             }
         };
-        let relevant = self.context.relevant(&claim);
+        let near = self.context.relevant(&claim, Reach::Near);
+        let far = || Some(self.context.relevant(&claim, Reach::Far)).filter(|far| far.facts.len() > near.facts.len());
+        self.settle(task, step, &claim, &near, &far)
+    }
+
+    /// Judges by the `relevant` facts. Unless they prove the claim, any `more` that there are decide.
+    fn settle(
+        &self,
+        task: &Task,
+        mut step: Step,
+        claim: &Claim,
+        relevant: &Relevant,
+        more: &dyn Fn() -> Option<Relevant>,
+    ) -> Step {
         let facts = &relevant.facts;
-        let mut search = Search::new(&claim, facts, Opaque::Refuse);
+        let mut search = Search::new(claim, facts, Opaque::Refuse);
         let outcome = match self.context.contradictory(facts) {
-            ids if ids.is_empty() => decide(&mut search, &claim, facts),
+            ids if ids.is_empty() => decide(&mut search, claim, facts),
             ids => Outcome::Undecided(Unproved::Contradiction(ids)),
         };
+        if let Some(more) = (!matches!(outcome, Outcome::Proved(_))).then(more).flatten() {
+            return self.settle(task, step, claim, &more, &|| None);
+        }
         match outcome {
             Outcome::Proved(proof) if self.laws => {
-                self.proved(task, &mut step, &claim, facts, &least_facts(&claim, facts, &proof))
+                self.proved(task, &mut step, claim, facts, &least_facts(claim, facts, &proof))
             }
-            Outcome::Proved(proof) => self.proved(task, &mut step, &claim, facts, &proof),
+            Outcome::Proved(proof) => self.proved(task, &mut step, claim, facts, &proof),
             Outcome::Undecided(doubt) => {
                 record_doubt(&mut step, &doubt, Notation::Unicode);
                 if let Unproved::Contradiction(ids) = doubt {
@@ -124,7 +140,7 @@ impl Checker<'_> {
                 }
             }
             Outcome::Refuted(_) if relevant.truncated => step.reason = Some("too many assumptions bear on it".into()),
-            Outcome::Refuted(_) if self.context.is_doubtful(&claim) => {
+            Outcome::Refuted(_) if self.context.is_doubtful(claim) => {
                 step.reason = Some("it may rest on a declaration that can't be read".into());
             }
             Outcome::Refuted(counterexample) => {
@@ -133,11 +149,11 @@ impl Checker<'_> {
                 if counterexample.is_converse() {
                     step.reason = Some("it doesn't go back: this holds where the line before doesn't".into());
                 }
-                step.misconception = misconception(&claim, facts);
-                let assumed = conditional(&claim, facts).map(|found| found.assumed).unwrap_or_default();
+                step.misconception = misconception(claim, facts);
+                let assumed = conditional(claim, facts).map(|found| found.assumed).unwrap_or_default();
                 step.assume =
-                    assumed.iter().map(|condition| show_declaration(condition, self.notation(last))).collect();
-                match right_sign(&claim, facts) {
+                    assumed.iter().map(|condition| show_declaration(condition, self.notation(task))).collect();
+                match right_sign(claim, facts) {
                     Some(sign) => {
                         step.reason = Some(format!("it is proved with {} here", Comparison::Plain(sign).symbol()))
                     }
@@ -148,12 +164,12 @@ impl Checker<'_> {
         step
     }
 
-    /// The notation of the line that `written` is on.
-    fn notation(&self, written: &Written) -> Notation {
-        let text = |side: &Read| side.tree.and_then(|tree| self.text.get(tree.span.clone())).unwrap_or_default();
-        match [text(written.left), text(written.right)] {
-            sides if sides.iter().any(|side| side.contains('\\')) => Notation::Latex,
-            sides if sides.iter().all(|side| side.is_ascii()) => Notation::Ascii,
+    /// The notation in which a step is written.
+    fn notation(&self, task: &Task) -> Notation {
+        let trees = task.after.iter().flatten().flat_map(|written| [written.left.tree, written.right.tree]).flatten();
+        match trees.filter_map(|tree| self.text.get(tree.span.clone())).collect::<String>() {
+            text if text.contains('\\') => Notation::Latex,
+            text if text.is_ascii() => Notation::Ascii,
             _ => Notation::Unicode,
         }
     }
@@ -277,6 +293,6 @@ impl repair::Judge for Retrial<'_> {
 
     fn accepts(&mut self, _: Hand, _: &Tree, claim: &Claim) -> bool {
         self.proofs = self.proofs.saturating_sub(1);
-        follows_by(claim, &self.checker.context.relevant(claim).facts, LawSet::ALL)
+        follows_by(claim, &self.checker.context.relevant(claim, Reach::Near).facts, LawSet::ALL)
     }
 }

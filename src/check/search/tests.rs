@@ -43,7 +43,7 @@ pub(super) fn read(text: &str) -> Result<(Claim, Vec<Fact>), String> {
         (_, Some(place)) => Claim::Equivalent(before[..place].to_vec(), before.split_off(place)),
         _ => Claim::Holds(before.remove(0)),
     };
-    let facts = context.facts.relevant(&claim).facts;
+    let facts = context.facts.relevant(&claim, crate::check::verdict::Reach::Far).facts;
     Ok((claim, facts))
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::term::{Claim, Fact, FactId, Statement, Symbol, Term};
+use crate::term::{Claim, Fact, FactId, Node, Statement, Symbol, Term};
 
 /// The most facts that one step is given.
 const MOST_RELEVANT: usize = 128;
@@ -12,7 +12,17 @@ const MOST_RELEVANT: usize = 128;
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     facts: BTreeMap<FactId, (Statement, Vec<Symbol>)>,
-    mentions: FxHashMap<Symbol, BTreeSet<FactId>>,
+    /// The facts in which each name occurs, in the order of [`Reach`].
+    mentions: [FxHashMap<Symbol, BTreeSet<FactId>>; 2],
+}
+
+/// Which names link a fact to a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Not those that are only its bounds and sizes, for n would link every fact about a sum to every other.
+    Near,
+    /// All of them. A counterexample must satisfy these too: Σwᵢ = 1 and wᵢ = 1/3 fix n.
+    Far,
 }
 
 /// The facts that are linked to some names, directly or through other facts.
@@ -27,36 +37,36 @@ impl Facts {
     /// Adds `fact`, in place of any with its id.
     pub fn add(&mut self, fact: Fact) {
         self.remove(fact.id);
-        let symbols = match &fact.statement {
-            Statement::Holds { relation, .. } => free_symbols([&relation.lhs, &relation.rhs]),
-            Statement::Independent(symbols) => symbols.clone(),
-            Statement::Invertible(matrix) => free_symbols([matrix]),
+        let (mut subjects, terms) = match &fact.statement {
+            Statement::Holds { relation, .. } => (Vec::new(), vec![&relation.lhs, &relation.rhs]),
+            Statement::Independent(symbols) => (symbols.clone(), Vec::new()),
+            Statement::Invertible(matrix) => (Vec::new(), vec![matrix]),
         };
-        for symbol in &symbols {
-            self.mentions.entry(symbol.clone()).or_default().insert(fact.id);
+        let symbols = [subjects.clone(), free_symbols(terms.iter().copied())].concat();
+        terms.iter().for_each(|term| note_subjects(term, &mut subjects));
+        let near = if subjects.is_empty() { &symbols } else { &subjects };
+        for (mentions, linking) in self.mentions.iter_mut().zip([near, &symbols]) {
+            for symbol in linking {
+                mentions.entry(symbol.clone()).or_default().insert(fact.id);
+            }
         }
         self.facts.insert(fact.id, (fact.statement, symbols));
     }
 
-    pub fn remove(&mut self, id: FactId) -> Option<Statement> {
-        let (statement, symbols) = self.facts.remove(&id)?;
-        for symbol in &symbols {
-            self.mentions.entry(symbol.clone()).or_default().remove(&id);
+    pub fn remove(&mut self, id: FactId) {
+        for symbol in self.facts.remove(&id).iter().flat_map(|(_, symbols)| symbols) {
+            for ids in self.mentions.iter_mut().filter_map(|mentions| mentions.get_mut(symbol)) {
+                ids.remove(&id);
+            }
         }
-        Some(statement)
     }
 
     pub fn get(&self, id: FactId) -> Option<&Statement> {
         self.facts.get(&id).map(|(statement, _)| statement)
     }
 
-    /// The facts in which `symbol` occurs.
-    fn mentioning(&self, symbol: &Symbol) -> impl DoubleEndedIterator<Item = FactId> {
-        self.mentions.get(symbol).into_iter().flatten().copied()
-    }
-
     /// The facts that bear on `claim`, in the order of their ids.
-    pub fn relevant(&self, claim: &Claim) -> Relevant {
+    pub fn relevant(&self, claim: &Claim, reach: Reach) -> Relevant {
         let mut relevant = Relevant::default();
         if self.facts.is_empty() {
             return relevant;
@@ -67,7 +77,7 @@ impl Facts {
         let mut next = 0;
         while let Some(symbol) = queue.get(next).cloned() {
             next += 1;
-            for id in self.mentioning(&symbol).rev() {
+            for &id in self.mentions[reach as usize].get(&symbol).into_iter().flatten().rev() {
                 let Some((statement, symbols)) = self.facts.get(&id).filter(|_| !chosen.contains_key(&id)) else {
                     continue;
                 };
@@ -81,6 +91,16 @@ impl Facts {
         }
         relevant.facts = chosen.into_iter().map(|(id, statement)| Fact { id, statement }).collect();
         relevant
+    }
+}
+
+/// The free names of `term`, outside the ranges of its sums.
+fn note_subjects(term: &Term, subjects: &mut Vec<Symbol>) {
+    subjects.extend(term.head().filter(|symbol| symbol.serial() == 0).cloned());
+    match &**term {
+        Node::Big(_, _, body) => note_subjects(body, subjects),
+        Node::Identity(_) | Node::Filled(..) => {}
+        _ => term.each_child(&mut |part| note_subjects(part, subjects)),
     }
 }
 

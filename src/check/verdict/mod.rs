@@ -5,14 +5,14 @@ mod facts;
 mod record;
 
 pub use conditional::{Conditional, by_guess, conditional, guesses, with};
-pub use facts::{Facts, Relevant, free_symbols};
+pub use facts::{Facts, Reach, Relevant, free_symbols};
 pub use record::{record_doubt, record_proof};
 
 use super::search::{Effort, Search, Witness};
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::laws::LawSet;
 use crate::model::Counterexample;
-use crate::term::{Claim, Fact, FactId, Relation, Sign, Statement};
+use crate::term::{Claim, Fact, FactId, Relation, Statement};
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -42,15 +42,7 @@ pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
 /// The facts that can't all hold, if the opposite of `fact` follows from `others`.
 pub fn contradiction(fact: &Fact, others: &[Fact]) -> Option<Vec<FactId>> {
     let Statement::Holds { relation, .. } = &fact.statement else { return None };
-    let opposite = match relation.sign {
-        Sign::Equal => Sign::Unequal,
-        Sign::Unequal => Sign::Equal,
-        Sign::Less => Sign::AtLeast,
-        Sign::AtMost => Sign::Greater,
-        Sign::Greater => Sign::AtMost,
-        Sign::AtLeast => Sign::Less,
-    };
-    let denial = Claim::Holds(Relation { sign: opposite, ..relation.clone() });
+    let denial = Claim::Holds(Relation { sign: relation.sign.opposite(), ..relation.clone() });
     let mut ids = match prove(&denial, others, Settings::default()) {
         Ok(proof) => proof.uses().to_vec(),
         Err(Unproved::Contradiction(ids)) => return Some(ids),
