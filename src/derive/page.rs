@@ -184,7 +184,9 @@ impl Page {
 
     /// Proves `claim`, and gives its laws: those that it was `made_by` if they suffice, and else the fewest that do.
     fn prove(&mut self, claim: &Claim, made_by: &[Law]) -> Result<LawSet, Stuck> {
-        let laws = made_by.iter().copied().collect();
+        // Whoever checks the listing writes the sealed names out, and must multiply out what they stand for.
+        let unsealing = (!self.sealed.is_empty()).then_some(Law::Expand);
+        let laws = made_by.iter().copied().chain(unsealing).collect();
         if self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()) {
             return Ok(laws);
         }

@@ -5,14 +5,17 @@ use sumwise::finding::Verdict;
 use sumwise::listing::ListingFormat;
 use sumwise::{Derivation, Goal, Nature, Task};
 
-use crate::common::snapshot;
+use crate::common::{snapshot, sumwise};
 
-fn task(expression: &str, goal: fn(String) -> Goal, unknowns: &str, given: &[&str]) -> Task {
+/// A goal, without its unknowns.
+type Aim = fn(String) -> Goal;
+
+fn task(expression: &str, goal: Aim, unknowns: &str, given: &[&str]) -> Task {
     let given = given.iter().map(|line| line.to_string()).collect();
     Task { expression: expression.into(), goal: goal(unknowns.into()), means: false, given }
 }
 
-fn derived(expression: &str, goal: fn(String) -> Goal, unknowns: &str, given: &[&str]) -> Derivation {
+fn derived(expression: &str, goal: Aim, unknowns: &str, given: &[&str]) -> Derivation {
     sumwise::derive(&task(expression, goal, unknowns, given)).unwrap()
 }
 
@@ -73,6 +76,13 @@ fn every_listing_passes_a_strict_check() {
 }
 
 #[test]
+fn a_cubics_listing_names_the_right_laws() {
+    let cubic = derived("Σ(yᵢ − a − b·xᵢ − c·xᵢ² − d·xᵢ³)²", Goal::Minimize, "a,b,c,d", &[]);
+    let checked = sumwise(&["check", "-"], cubic.listing(None).print(ListingFormat::Drv, false));
+    assert_eq!((cubic.nature(), checked.status), (Some(Nature::Minimum), 0), "{}", checked.stdout);
+}
+
+#[test]
 fn the_three_notations_give_one_derivation() {
     let steps = |expression| derived(expression, Goal::Minimize, "s", &[]).steps();
     assert_eq!(steps(r"\sum (y_{i} - s x_{i})^{2}"), steps("Σ(yᵢ − s·xᵢ)²"));
@@ -103,7 +113,7 @@ fn the_nature_of_a_stationary_point_is_proved_or_unknown() {
 
 #[test]
 fn a_goal_out_of_reach_says_why() {
-    let cases: [(&str, fn(String) -> Goal, &str, &str); 8] = [
+    let cases: [(&str, Aim, &str, &str); 8] = [
         ("−Σ(xᵢ − c)²", Goal::Minimize, "c", "has no minimum: its only stationary point is a maximum"),
         ("x⁵ + x = 1", Goal::Solve, "x", "can't be solved for x"),
         ("x² = 4", Goal::Solve, "x", "for its positive root, give `assume x > 0`"),

@@ -71,13 +71,13 @@ impl Sums {
 
     fn note_ranges(&mut self, term: &Term) -> Result<(), String> {
         let mut outcome = Ok(());
-        term.each(&mut |part| match &**part {
-            Node::Big(_, binder, _) => match length(binder) {
+        term.each(&mut |part| {
+            let Node::Big(_, binder, _) = &**part else { return };
+            match length(binder) {
                 Some(size) if self.sizes.contains(&size) => {}
                 Some(size) if size.head().is_some() || size.as_number().is_some() => self.sizes.push(size),
                 _ => outcome = Err(message("{} doesn't run over all the rows, from 1", &[part])),
-            },
-            _ => {}
+            }
         });
         outcome
     }
