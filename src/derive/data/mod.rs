@@ -5,8 +5,6 @@ mod figure;
 mod float;
 mod sums;
 
-use std::cmp::Ordering;
-
 use unicode_normalization::UnicodeNormalization;
 
 pub use decimal::{Decimal, NotANumber};
@@ -116,7 +114,7 @@ impl Tally {
         }
         let floats = self.sums.start_row(cells);
         for (relation, [lhs, rhs]) in &self.row_conditions {
-            if lhs(floats).partial_cmp(&rhs(floats)).is_some_and(|order| !holds(relation.sign, order)) {
+            if lhs(floats).partial_cmp(&rhs(floats)).is_some_and(|order| !model::admits(relation.sign, order)) {
                 return Err(message("the data breaks the condition {}", &[relation]));
             }
         }
@@ -162,7 +160,7 @@ impl Tally {
     fn test_conditions(&self, known: &[(Symbol, Real)]) -> Result<(), String> {
         for (relation, difference) in &self.conditions {
             let order = model::evaluate(difference, known).ok().and_then(|value| value.sign());
-            if order.is_some_and(|order| !holds(relation.sign, order)) {
+            if order.is_some_and(|order| !model::admits(relation.sign, order)) {
                 return Err(message("the data breaks the condition {}", &[relation]));
             }
         }
@@ -209,16 +207,4 @@ fn missing_name(formula: &Term, known: &[(Symbol, Real)]) -> Option<Term> {
         }
     });
     missing
-}
-
-/// Whether sides that compare like this have the relation.
-fn holds(sign: Sign, order: Ordering) -> bool {
-    match sign {
-        Sign::Equal => order.is_eq(),
-        Sign::Unequal => order.is_ne(),
-        Sign::Less => order.is_lt(),
-        Sign::AtMost => order.is_le(),
-        Sign::Greater => order.is_gt(),
-        Sign::AtLeast => order.is_ge(),
-    }
 }
