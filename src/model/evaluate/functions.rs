@@ -4,7 +4,7 @@ use super::{Evaluator, Outcome};
 use crate::model::NoValue;
 use crate::model::number::{Dual, Precision, Real};
 use crate::model::value::{Product, Value};
-use crate::term::{Function, Sign, Term};
+use crate::term::{Function, Node, Sign, Term};
 
 /// The cost of a series, in operations.
 const SERIES: u64 = 20;
@@ -16,7 +16,13 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn power(&mut self, base_term: &Term, exponent: &Term) -> Outcome {
-        let (base, exponent) = (self.value(base_term)?, self.number(exponent)?);
+        let even = exponent.as_number().and_then(|number| Real::from(number).whole()).filter(|whole| whole % 2 == 0);
+        let (base, exponent) = match even {
+            Some(even) if let Some(square) = self.square_of_root(base_term)? => {
+                (Value::Number(square), (even / 2).into())
+            }
+            _ => (self.value(base_term)?, self.number(exponent)?),
+        };
         let whole = exponent.fixed().ok().and_then(Real::whole);
         let Value::Number(base) = base else {
             return self.matrix_power(base, whole.ok_or(NoValue::Opaque)?, base_term);
@@ -28,6 +34,19 @@ impl Evaluator<'_> {
         }
         let power = base.pow(&exponent, self.point.precision).map(Value::Number);
         self.needing(power, base_term, if whole.is_some() { Sign::Unequal } else { Sign::Greater })
+    }
+
+    /// The square of a root or a norm, which is exact where the root itself is only enclosed.
+    fn square_of_root(&mut self, term: &Term) -> Result<Option<Dual>, NoValue> {
+        match &**term {
+            Node::Defined(defined) => self.square_of_root(&defined.body),
+            Node::Apply(Function::Norm, vector) => Ok(Some(self.value(vector)?.sum_of_squares())),
+            Node::Apply(Function::Sqrt, radicand) => {
+                let square = self.number(radicand)?;
+                self.needing(square.sqrt(Precision::Rough), radicand, Sign::Greater).map(|_| Some(square))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn matrix_power(&mut self, mut base: Value, exponent: i64, term: &Term) -> Outcome {
