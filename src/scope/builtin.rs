@@ -2,8 +2,8 @@
 
 use super::resolve::{Resolved, Resolver, unreadable};
 use super::row::Row;
-use super::written::{Factor, Written, argument, is_event, is_number, items, letter};
-use crate::syntax::{Form, Plus, Times, Tree};
+use super::written::{Factor, Written, argument, is_event, is_number, items, letter, negated};
+use crate::syntax::{Form, Times, Tree};
 use crate::term::{Font, Function, Node, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,9 +145,7 @@ impl Resolver<'_> {
 
     /// log₂ x, sin² x and sin⁻¹ x.
     fn with_scripts(&mut self, builtin: Builtin, tree: &Tree, name: &Written, arguments: Vec<Term>) -> Resolved {
-        let is_inverse = name.sup.is_some_and(|sup| {
-            matches!(&sup.form, Form::Sum(terms) if matches!(&terms[..], [one] if one.by == Plus::Minus && is_number(&one.tree, "1")))
-        });
+        let is_inverse = name.sup.and_then(negated).is_some_and(|power| is_number(power, "1"));
         let inverse = match builtin {
             Builtin::Plain(Function::Sin) => Some(Function::Arcsin),
             Builtin::Plain(Function::Cos) => Some(Function::Arccos),

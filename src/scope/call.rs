@@ -4,8 +4,8 @@ use super::names::Spelt;
 use super::resolve::{Resolved, Resolver};
 use super::row::Row;
 use super::usage::{Habits, is_plain_argument};
-use super::written::{Written, any, argument, is_event, items, raised};
-use crate::syntax::{Bracket, Form, Plus, Tree};
+use super::written::{Written, any, argument, is_event, items, negated, raised};
+use crate::syntax::{Bracket, Form, Tree};
 use crate::term::{Call, Font, Function, Kind, Node, Symbol, Term};
 
 /// The highest derivative that f⁽ᵏ⁾ may name.
@@ -128,7 +128,7 @@ impl Resolver<'_> {
             self.guessing("an order of growth is not one function");
             opaque = true;
         }
-        if let Some(script) = sup.filter(|sup| is_negative(sup) || raised(sup).is_some()) {
+        if let Some(script) = sup.filter(|sup| negated(sup).is_some() || raised(sup).is_some()) {
             spelling.superscript.push(crate::syntax::print(script, crate::syntax::Notation::Unicode, usize::MAX));
             (sup, opaque) = (None, true);
         }
@@ -181,10 +181,6 @@ fn is_function_letter(name: &Written) -> bool {
 
 fn is_order_of_growth(name: &Written) -> bool {
     ["O", "o", "Θ", "Ω"].iter().any(|letters| name.is(letters))
-}
-
-fn is_negative(sup: &Tree) -> bool {
-    matches!(&sup.form, Form::Sum(terms) if matches!(&terms[..], [only] if only.by == Plus::Minus))
 }
 
 fn is_probability(name: &Written) -> bool {

@@ -146,7 +146,7 @@ impl Scope {
         listed.first().map_or(Ok(statements), |bare| unreadable(bare, "expected a relation, such as `> 0`, after this"))
     }
 
-    /// n ≥ 1, for each name in `claim` that counts something elsewhere in the file. A sum in the claim says so itself.
+    /// n ≥ 1, for each name in `claim` that counts something elsewhere. A sum in the claim says so itself.
     pub fn counts(&self, claim: &Claim) -> Vec<Statement> {
         let (mut counts, mut bounds): (Vec<&Term>, Vec<&Term>) = Default::default();
         for side in claim.sides().filter(|_| !self.usage.counts.is_empty()) {

@@ -165,7 +165,10 @@ impl Scope {
     /// In a derivation file, shapes don't refute beside an opaque function of a matrix, whose shape isn't known.
     fn fault(&self, mismatch: &Mismatch, sides: &[&Term], span: Span) -> Fault {
         let is_matrix = |term: &Term| Shapes::default().of(term).is_ok_and(|shape| shape.is_some());
-        let is_unknown = &mut |part: &Term| matches!(&**part, Node::Call(call) if call.opaque && call.arguments.iter().any(is_matrix));
+        let is_unknown = &mut |part: &Term| match &**part {
+            Node::Call(call) => call.opaque && call.arguments.iter().any(is_matrix),
+            _ => false,
+        };
         let shapes = self.document || !sides.iter().any(|side| side.any(is_unknown));
         Fault { span, message: mismatch.message.clone(), shapes }
     }

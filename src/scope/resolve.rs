@@ -1,10 +1,10 @@
 //! From a tree to a term: the forms that need no neighbours.
 
 use super::shape::{self, Shapes};
-use super::written::{Written, is_number, items, letter};
+use super::written::{Written, is_number, items, letter, negated};
 use super::{Fault, Scope};
 use crate::finding::Span;
-use crate::syntax::{Bracket, Form, Plus, Scripts, Separator, Tree};
+use crate::syntax::{Bracket, Form, Scripts, Separator, Tree};
 use crate::term::{Accent, Font, Function, Node, Rational, Shape, Spelling, Symbol, Term};
 
 /// The deepest nesting of brackets and operators.
@@ -212,7 +212,7 @@ impl<'s> Resolver<'s> {
         let Some(sup) = sup else { return Ok(base) };
         Ok(match &sup.form {
             _ if self.is_transpose(sup, &base) => base.apply(Function::Transpose),
-            Form::Sum(terms) if matches!(&terms[..], [only] if only.by == Plus::Minus && self.is_transpose(&only.tree, &base)) => {
+            _ if negated(sup).is_some_and(|mark| self.is_transpose(mark, &base)) => {
                 base.pow(-Term::number(1)).apply(Function::Transpose)
             }
             Form::Mark(mark) if *mark != '∞' => {
@@ -233,12 +233,13 @@ impl<'s> Resolver<'s> {
             Form::Word(word) => word == "T" || word == "t",
             Form::Letter('T') if self.scope.shape_of(&Spelling::plain("T")).is_some() || has_matrices(base) => true,
             Form::Letter('T') => {
-                let is_rate = |symbol: &Symbol| !self.scope.document || "γρδλφ".contains(&symbol.spelling().letters);
-                let is_size = self.scope.usage.sizes.contains(&'T');
-                let is_other = self.scope.usage.habits.get(&(Spelling::plain("T"), false));
-                let is_number = is_size || (!self.scope.document && is_other.is_some_and(|habits| habits.bare));
+                let Scope { usage, document, .. } = self.scope;
+                let is_name = usage.habits.get(&(Spelling::plain("T"), false)).is_some_and(|habits| habits.bare);
+                let is_number = usage.sizes.contains(&'T') || (is_name && !document);
+                // In a document, only the usual letters for rates are raised to it.
+                let may_be_matrix = |name: &Symbol| *document && !"γρδλφ".contains(&name.spelling().letters);
                 base.as_number().is_none()
-                    && !(is_number && !base.any(&mut |part| part.head().is_some_and(|name| !is_rate(name))))
+                    && (!is_number || base.any(&mut |part| part.head().is_some_and(may_be_matrix)))
             }
             _ => false,
         }

@@ -181,7 +181,7 @@ impl Resolver<'_> {
         Ok(self.with_dots(Operator::Sum, items))
     }
 
-    /// ∏ ends after the last factor in which its index is free. Σ goes on to the next Σ or `/`, which changes no value.
+    /// ∏ ends after the last factor in which its index is free. Σ goes on to the next Σ or `/`, to the same value.
     fn factors_covered(&mut self, operator: Operator, indices: &[&Tree], row: &Row) -> usize {
         let reach = row.reach();
         let mut count = 0;

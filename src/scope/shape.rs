@@ -78,6 +78,11 @@ pub fn fingerprint(size: &Term) -> u64 {
     }
 }
 
+/// The size of a row or column of blocks, in which a 0 may stand for any block.
+fn largest<'t>(mut sizes: impl Iterator<Item = &'t Term>) -> Term {
+    sizes.find(|size| !is_one(size)).cloned().unwrap_or_else(|| Term::number(1))
+}
+
 fn number() -> Shape {
     Shape { rows: Term::number(1), columns: Term::number(1) }
 }
@@ -279,7 +284,7 @@ impl Shapes {
         Ok(Shape { rows: left.rows, columns: right.columns })
     }
 
-    /// The entries may be blocks. The first row gives the width, and the first column the height.
+    /// The entries may be blocks.
     fn grid(&mut self, rows: &[Vec<Term>]) -> Checked {
         let mut blocks = Vec::new();
         for row in rows {
@@ -291,12 +296,9 @@ impl Shapes {
         }
         let total =
             |sizes: Vec<Term>| if sizes.iter().all(is_one) { Term::number(sizes.len()) } else { Term::sum(sizes) };
-        let largest = |sizes: &mut dyn Iterator<Item = &Term>| {
-            sizes.filter(|size| !is_one(size)).next().cloned().unwrap_or_else(|| Term::number(1))
-        };
-        let heights = blocks.iter().map(|row| largest(&mut row.iter().map(|block| &block.rows)));
+        let heights = blocks.iter().map(|row| largest(row.iter().map(|block| &block.rows)));
         let width = blocks.iter().map(Vec::len).max().unwrap_or(0);
-        let widths = (0..width).map(|at| largest(&mut blocks.iter().filter_map(|row| Some(&row.get(at)?.columns))));
+        let widths = (0..width).map(|at| largest(blocks.iter().filter_map(|row| Some(&row.get(at)?.columns))));
         Ok(Some(Shape { rows: total(heights.collect()), columns: total(widths.collect()) }))
     }
 }

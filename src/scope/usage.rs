@@ -106,7 +106,7 @@ impl Usage {
             self.note_row(tree, true, &mut scripted);
         }
         // Whether x₂ᵢ has one index or two depends on the other uses of x, so it comes last.
-        scripted.sort_by_key(|(_, sub)| matches!(&sub.form, Form::Product(row) if row[0].tree.form != Form::Number("1".into()) && matches!(row[0].tree.form, Form::Number(_))));
+        scripted.sort_by_key(|(_, sub)| may_be_multiple(sub));
         for (stem, sub) in &scripted {
             self.note_family(stem, sub, false);
         }
@@ -315,6 +315,11 @@ impl Usage {
             None => habits.bare |= name.primes == 0,
         }
     }
+}
+
+fn may_be_multiple(sub: &Tree) -> bool {
+    let row = factors(sub);
+    row.len() > 1 && matches!(&row[0].tree.form, Form::Number(digits) if digits != "1")
 }
 
 fn after_dots<'t>(row: impl Iterator<Item = &'t Tree>) -> Option<&'t Tree> {

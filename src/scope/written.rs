@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::syntax::{Big, Bracket, Comparison, Form, Separator, Times, Tree};
+use crate::syntax::{Big, Bracket, Comparison, Form, Plus, Separator, Times, Tree};
 use crate::term::{Accent, Font, Operator, Sign, Spelling};
 
 /// Letters with their decorations.
@@ -99,6 +99,14 @@ pub fn letter(tree: &Tree) -> Option<char> {
 
 pub fn is_number(tree: &Tree, digits: &str) -> bool {
     matches!(&tree.form, Form::Number(number) if number == digits)
+}
+
+/// The x of −x.
+pub fn negated(tree: &Tree) -> Option<&Tree> {
+    match &tree.form {
+        Form::Sum(terms) if terms.len() == 1 && terms[0].by == Plus::Minus => Some(&terms[0].tree),
+        _ => None,
+    }
 }
 
 pub fn is_usual_index(letter: char) -> bool {

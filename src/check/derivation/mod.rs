@@ -261,7 +261,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A system has one verdict if it is proved. Otherwise each equation answers for itself, and the last for the way back.
+    /// A system is proved as a whole. Otherwise each equation answers for itself, and the last for the way back.
     fn judge_arrow(&mut self, before: &[Vec<Written>], arrow: Arrow, after: &[Vec<Written>]) {
         let neighbours =
             || before.iter().flatten().flat_map(|written| [written.left.tree, written.right.tree]).flatten().collect();

@@ -108,9 +108,8 @@ impl Evidence {
             }
             Node::Pow(base, exponent) => {
                 self.note_number(exponent);
-                if !matches!(**exponent, Node::Neg(_)) && base.head().is_some_and(|name| !is_capital(name)) {
-                    self.note_number(base);
-                } else if matches!(**base, Node::Add(_)) && !matches!(**exponent, Node::Neg(_)) {
+                let is_small = matches!(**base, Node::Add(_)) || base.head().is_some_and(|name| !is_capital(name));
+                if is_small && !matches!(**exponent, Node::Neg(_)) {
                     self.note_number(base);
                 }
             }
@@ -271,7 +270,8 @@ impl Evidence {
             Node::Apply(Function::Trace | Function::Determinant, inner) => self.expect(inner, Some(Class::Matrix)),
             Node::Add(terms) if with_sums => {
                 // X + a is a vector, though X alone might be any matrix.
-                let is_vector = |term: &Term| matches!(&**term, Node::Name(name, _) if !is_capital(name) && self.may_be_matrix(name));
+                let is_vector =
+                    |term: &Term| term.head().is_some_and(|name| !is_capital(name) && self.may_be_matrix(name));
                 if self.common(terms) == Class::Matrix
                     && terms.iter().any(is_vector)
                     && terms.iter().all(|term| term.head().is_some())
