@@ -58,6 +58,7 @@ pub fn run(Arguments { law, seed }: Arguments) -> super::Outcome {
     let count = session.task().map_or(0, |task| task.count);
     while let Some(task) = session.task().cloned() {
         super::print(&introduction(&task))?;
+        prompt.offer(&task)?;
         let Some(done) = work(&mut session, &mut prompt)? else { break };
         flawless = done && (flawless || task.part == 1);
         solved += usize::from(flawless && task.part == task.parts);
@@ -126,15 +127,19 @@ impl Prompt {
         Editor::with_config(Config::builder().auto_add_history(true).build()).map(Prompt)
     }
 
+    /// Puts a task's first line under the up arrow.
+    fn offer(&mut self, task: &Task) -> Result<(), String> {
+        let start = task.lines.first().map_or("", |line| &line.text);
+        self.0.add_history_entry(start).map(drop).map_err(|error| error.to_string())
+    }
+
     /// `None` at the end of the input.
     fn read(&mut self, lead: &str, task: &Task) -> Result<Option<String>, String> {
         if !io::stdin().is_terminal() {
             let line = piped_line().map_err(|error| format!("can't read the input: {error}"))?;
             return line.iter().try_for_each(|line| super::print(&format!("{lead}{line}\n"))).map(|()| line);
         }
-        if let Some(line) = task.lines.last() {
-            self.0.add_history_entry(&line.text).map_err(|error| error.to_string())?;
-        }
+
         self.0.set_helper(Some(Glance(task.clone())));
         match self.0.readline(lead) {
             Ok(line) => Ok(Some(line)),

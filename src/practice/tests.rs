@@ -82,8 +82,9 @@ fn any_valid_step_is_accepted_in_any_notation() {
 #[test]
 fn a_hint_starts_from_the_students_own_line() {
     let mut session = slope();
-    session.answer("Σ(yᵢ·(yᵢ − s·xᵢ)) − Σ(s·xᵢ·(yᵢ − s·xᵢ))");
-    assert!(session.hint().unwrap().message.contains("(expand)"));
+    session.answer("Σ(yᵢ² − 2s·xᵢ·yᵢ) + s²·Σxᵢ²");
+    let message = session.hint().unwrap().message;
+    assert!(message.contains("(sum-split)") && !message.contains("(expand)"), "{message}");
     assert!(follow_hints(&mut session) <= 3);
 }
 
