@@ -114,7 +114,7 @@ impl Edits<'_> {
     fn change_superscript(&mut self, factor: &Factor) {
         let tree = factor.tree;
         let (pen, matrix) = (self.pen, self.matrices && !matches!(tree.form, Form::Number(_) | Form::Fraction(..)));
-        let inverse = matrix.then(|| pen.script('^', "-1")).unwrap_or_default();
+        let inverse = if matrix { pen.script('^', "-1") } else { String::new() };
         let primes = scripts_of(tree).map_or(0, |scripts| scripts.primes);
         let mut changes = Vec::new();
         match superscript_of(tree) {

@@ -36,13 +36,12 @@ pub fn is_close(a: f64, b: f64) -> bool {
 /// The names that a lost factor could be, though neither side shows them: the s of SSE(s), the n of a bare Σ, a size.
 pub fn hidden_names(claim: &Claim, notation: Notation) -> Vec<String> {
     let mut names: Vec<Term> = Vec::new();
-    let mut note = |term: &Term| match &**term {
-        Node::Name(symbol, indices) if indices.is_empty() && symbol.serial() == 0 && symbol.kind().shape.is_none() => {
-            if names.len() < HIDDEN_NAMES && !names.contains(term) {
-                names.push(term.clone());
-            }
+    let mut note = |term: &Term| {
+        let Node::Name(symbol, indices) = &**term else { return };
+        let is_free_number = indices.is_empty() && symbol.serial() == 0 && symbol.kind().shape.is_none();
+        if is_free_number && names.len() < HIDDEN_NAMES && !names.contains(term) {
+            names.push(term.clone());
         }
-        _ => {}
     };
     for side in claim.sides() {
         side.each(&mut |part| match part.head().and_then(|symbol| symbol.kind().shape.as_ref()) {
