@@ -83,9 +83,9 @@ impl Resolver<'_> {
     }
 
     /// ȳᵢ• is the mean of the yᵢⱼ over j, whose range the document gives.
-    fn dotted_mean(&self, stem: &Spelling, name: &Written, free: &Term) -> Resolved<Option<Term>> {
+    fn dotted_mean(&mut self, stem: &Spelling, name: &Written, free: &Term) -> Resolved<Option<Term>> {
         let usage = &self.scope.usage;
-        let (Some(sub), Some(member), Node::Name(_, indices)) = (name.sub, usage.members.get(stem), &**free) else {
+        let (Some(sub), Some(member)) = (name.sub, usage.members.get(stem)) else {
             return Ok(None);
         };
         let (parts, letters) = (usage.parts(&name.stem, sub), usage.parts(stem, member));
@@ -94,11 +94,12 @@ impl Resolver<'_> {
         let has_range = |(index, _): &(&&Tree, _)| letter(index).is_some_and(|index| usage.ranges.contains_key(&index));
         if parts.len() != letters.len()
             || dotted.is_empty()
-            || kept.len() != indices.len()
+            || !kept.iter().all(|(_, part)| usage.can_be_entry(part))
             || !dotted.iter().all(has_range)
         {
             return Ok(None);
         }
+        let indices = self.terms(kept.iter().map(|(_, part)| **part))?;
         let mut general = Resolver::new(self.scope);
         let mut variables = Vec::new();
         for (index, _) in &kept {
@@ -116,7 +117,8 @@ impl Resolver<'_> {
             binders.iter().rev().fold(body, |body, binder| Term::new(Node::Big(Operator::Sum, binder.clone(), body)))
         };
         let mean = sum(summand) / sum(Term::number(1));
-        let body = variables.iter().zip(indices).fold(mean, |mean, (variable, index)| mean.substitute(variable, index));
+        let body =
+            variables.iter().zip(&indices).fold(mean, |mean, (variable, index)| mean.substitute(variable, index));
         Ok(Some(Term::new(Node::Defined(Defined { written: free.clone(), mean_of: None, body, fact: None }))))
     }
 
