@@ -42,6 +42,11 @@ impl Algebra {
     }
 
     pub fn mul(&mut self, a: &Poly, b: &Poly) -> Outcome<Poly> {
+        if let Some((_, other)) =
+            [(a, b), (b, a)].into_iter().find(|pair| pair.0.as_constant().is_some_and(Rational::is_one))
+        {
+            return Ok(other.clone());
+        }
         let length = |poly: &Poly| poly.terms().iter().map(|term| bits(&term.1)).max().unwrap_or(0);
         let length = length(a) + length(b);
         if length > LONGEST_NUMBER_BITS {

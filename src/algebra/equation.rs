@@ -17,6 +17,8 @@ const MOST_ROUNDS: usize = 24;
 pub struct Rule {
     pub pattern: Id,
     pub value: Poly,
+    /// The names that anything it applies to must have.
+    names: u64,
     pub because: Reasons,
 }
 
@@ -27,6 +29,7 @@ pub type Equation = (Poly, Reasons);
 pub struct Equations {
     pub rules: Vec<Rule>,
     pub unsolved: Vec<Equation>,
+    unsolved_names: u64,
     /// Off while terms are read, since a derivative is taken first and the facts are imposed after.
     pub active: bool,
     /// There are equations, but they might hold only where the normal form has a pole.
@@ -156,6 +159,7 @@ impl Algebra {
             Some((pattern, value)) => self.add_rule(pattern, value),
             None => {
                 self.note(equation.clone(), Signs::ZERO, Source::Facts(self.used))?;
+                self.equations.unsolved_names |= self.atoms.reach(&equation).names;
                 self.equations.unsolved.push((equation, self.used));
             }
         }
@@ -175,7 +179,7 @@ impl Algebra {
     /// If terms of one sign add up to 0, each is 0: u² + v² = 0, or Σuᵢ² = 0.
     fn vanishing_parts(&mut self, equation: &Poly) -> Outcome<Option<Vec<Poly>>> {
         let parts = match equation.as_atom() {
-            Some(sum) if self.is_finite_sum(sum) => vec![self.atoms.argument(sum)],
+            Some(sum) if self.has_all_its_indices(sum) => vec![self.atoms.argument(sum)],
             _ if equation.len() > 1 => {
                 equation.terms().iter().map(|term| Poly::term(term.0.clone(), term.1.clone())).collect()
             }
@@ -190,7 +194,12 @@ impl Algebra {
     }
 
     pub fn add_rule(&mut self, pattern: Id, value: Poly) {
-        self.equations.rules.push(Rule { pattern, value, because: self.used });
+        let in_ranges = self
+            .free_indices(&Poly::atom(pattern))
+            .iter()
+            .fold(0, |names, &index| names | self.atoms.info(index).reach.names);
+        let names = self.atoms.info(pattern).reach.names & !in_ranges;
+        self.equations.rules.push(Rule { pattern, value, names, because: self.used });
     }
 
     /// Whether a rule may replace `unknown` by a value that is built from `rest`.
@@ -247,6 +256,11 @@ impl Algebra {
         Ok(poly)
     }
 
+    /// Whether an atom with these names has all those of a rule's pattern, or any of an unsolved equation.
+    pub fn may_be_rewritten(&self, names: u64) -> bool {
+        self.equations.rules.iter().any(|rule| rule.names & !names == 0) || self.equations.unsolved_names & names != 0
+    }
+
     /// What a rule makes of this very atom.
     pub fn solution(&mut self, atom: Id) -> Outcome<Option<Poly>> {
         if self.equations.is_empty() {
@@ -254,10 +268,10 @@ impl Algebra {
         }
         for place in 0..self.equations.rules.len() {
             let pattern = self.equations.rules[place].pattern;
-            let (own, wanted) = (self.atoms.info(atom).reach.names, self.atoms.info(pattern).reach.names);
+            let (own, wanted) = (self.atoms.info(atom).reach.names, self.equations.rules[place].names);
             let in_word =
                 *self.atoms.head(pattern) == Head::Word && matches!(self.atoms.head(atom), Head::Word | Head::Trace);
-            if own & wanted == 0 && wanted != 0
+            if wanted & !own != 0
                 || !(pattern == atom || in_word || (self.has_indices(pattern) && self.is_alike(pattern, atom)))
             {
                 continue;
@@ -309,7 +323,7 @@ impl Algebra {
         for (equation, because) in if self.equations.active { self.equations.unsolved.clone() } else { Vec::new() } {
             if self.atoms.reach(&equation).indices == 0 {
                 equations.push((equation, because));
-            } else {
+            } else if self.atoms.reach(&equation).names & self.atoms.reach(target).names != 0 {
                 equations.extend(
                     self.instances(&[&equation], target)?.concat().into_iter().map(|equation| (equation, because)),
                 );

@@ -176,6 +176,7 @@ impl Algebra {
             let pairs =
                 pieces[a].sources.iter().flat_map(|&x| pieces[b].sources.iter().map(move |&y| (x.min(y), x.max(y))));
             let pairs: Vec<_> = pairs.filter(|&(x, y)| self.symbol_of(x) == self.symbol_of(y)).collect();
+            self.spend(1 + 8 * pairs.len())?;
             for (x, y) in pairs {
                 let binds = |piece: &Piece| self.atoms.contains(&piece.value, |head| matches!(head, Head::Big(_)));
                 if x == y || binds(&pieces[a]) || binds(&pieces[b]) {

@@ -78,6 +78,9 @@ impl Algebra {
 
     /// Notes the sign of a polynomial, and what follows for its factors.
     pub fn learn(&mut self, poly: &Poly, signs: Signs, source: Source) -> Outcome<()> {
+        if self.is_line_in_a_name(poly) && (signs != Signs::NOT_ZERO || poly.len() == 1) {
+            return self.note(poly.clone(), signs, source);
+        }
         if self.numerator(poly)?.is_zero() {
             return self.note(Poly::zero(), signs, source);
         }
@@ -88,6 +91,11 @@ impl Algebra {
         }
         let factors = self.factor(poly)?;
         self.learn_of_factors(&factors, signs, source, 0)
+    }
+
+    fn is_line_in_a_name(&self, poly: &Poly) -> bool {
+        let mut factors = poly.terms().iter().flat_map(|term| term.0.factors());
+        matches!((factors.next(), factors.next()), (Some(&(atom, ONE)), None) if matches!(self.atoms.head(atom), Head::Name(_)))
     }
 
     /// Likewise for a product. Only what has all the indices in `needs` is noted.
@@ -176,7 +184,7 @@ impl Algebra {
         let is_firmer = |known: &Known| known.source != Source::Domain || source == Source::Domain;
         if !self.knowledge.known.iter().any(|known| says_as_much(known) && is_firmer(known)) {
             self.knowledge.known.push(Known { reach: self.atoms.reach(&poly), poly, signs, source });
-            self.knowledge.found.clear();
+            self.knowledge.found.retain(|_, found| found.0.is_exact());
             self.stale |= self.doubted;
         }
         Ok(())

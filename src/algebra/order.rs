@@ -210,7 +210,7 @@ impl Algebra {
             }
             _ => {
                 // A sum of terms ≥ 0 is at least any one of them.
-                let has_terms = self.is_finite_sum(atom)
+                let has_terms = self.has_all_its_indices(atom)
                     && self.atoms.reach(target).indices == 0
                     && self.is(&u, Signs::AT_LEAST_ZERO)?;
                 let terms = if has_terms { self.instances(&[&u], target)?.concat() } else { Vec::new() };

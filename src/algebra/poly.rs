@@ -43,8 +43,15 @@ pub fn is_negative(value: &Rational) -> bool {
 }
 
 /// A product of powers of atoms, sorted by atom.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Monomial(SmallVec<[(Id, Exponent); 4]>);
+
+/// By one copy of the memory, which a `SmallVec` doesn't do by itself.
+impl Clone for Monomial {
+    fn clone(&self) -> Self {
+        Monomial(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Monomial {
     pub fn power(atom: Id, exponent: Exponent) -> Self {
@@ -263,16 +270,30 @@ impl Poly {
         match (self.is_zero(), other.is_zero()) {
             (true, _) => other.clone(),
             (_, true) => self.clone(),
-            _ => Poly::collect(self.0.iter().chain(other.terms()).cloned().collect()),
+            _ => self.merge(other, Rational::clone),
         }
     }
 
     pub fn minus(&self, other: &Poly) -> Poly {
-        if self == other {
-            return Poly::zero();
+        match other.is_zero() {
+            true => self.clone(),
+            _ if self == other => Poly::zero(),
+            _ => self.merge(other, |coefficient| -coefficient),
         }
-        let negated = other.0.iter().map(|(monomial, coefficient)| (monomial.clone(), -coefficient));
-        Poly::collect(self.0.iter().cloned().chain(negated).collect())
+    }
+
+    /// Adds the terms of `other`, with their coefficients changed.
+    fn merge(&self, other: &Poly, change: fn(&Rational) -> Rational) -> Poly {
+        let (mut own, mut terms) = (self.0.iter().peekable(), SmallVec::with_capacity(self.len() + other.len()));
+        for (monomial, coefficient) in other.terms() {
+            let mut coefficient = change(coefficient);
+            while let Some(term) = own.next_if(|term| term.0 >= *monomial) {
+                if term.0 == *monomial { coefficient += &term.1 } else { terms.push(term.clone()) }
+            }
+            terms.extend((!coefficient.is_zero()).then(|| (monomial.clone(), coefficient)));
+        }
+        terms.extend(own.cloned());
+        Poly(Rc::new(terms))
     }
 
     pub fn offset(&self, by: i64) -> Poly {
@@ -325,6 +346,22 @@ impl Poly {
         let linear = self.0.iter().all(|term| matches!(term.0.exponent(atom), 0 | ONE));
         let slope = linear.then(|| self.coefficient(atom, ONE)).filter(|slope| !slope.is_zero())?;
         Some((slope, self.coefficient(atom, 0)))
+    }
+
+    /// The numbers a ≠ 0 and b with which this is a·other + b, if there are any.
+    pub fn as_line_in(&self, other: &Poly) -> Option<(Rational, Rational)> {
+        let pairs = || {
+            let (own, others) =
+                (self.0.iter().filter(|term| !term.0.is_one()), other.0.iter().filter(|term| !term.0.is_one()));
+            own.zip(others)
+        };
+        let count = |poly: &Poly| poly.0.iter().filter(|term| !term.0.is_one()).count();
+        if !pairs().all(|(a, b)| a.0 == b.0) || count(self) != count(other) {
+            return None;
+        }
+        let factor = pairs().next().map(|(a, b)| &a.1 / &b.1)?;
+        let is_multiple = pairs().skip(1).all(|(a, b)| a.1 == &b.1 * &factor);
+        is_multiple.then(|| (factor.clone(), self.constant_term() - other.constant_term() * factor))
     }
 
     /// The exact quotient. Neither polynomial has a negative exponent. It adds its operations to `work`.

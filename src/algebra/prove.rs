@@ -175,10 +175,14 @@ impl Algebra {
         // What holds without the equations doesn't rest on them.
         let plainly = goals.iter().map(|goal| Ok(goal.0.sign == Sign::Equal && self.numerator(&goal.1)?.is_zero()));
         let plainly = plainly.collect::<Outcome<Vec<_>>>()?;
+        if !plainly.contains(&false) && self.reading.requirements.is_empty() {
+            return Ok(None);
+        }
         let poles = match plainly.contains(&false) && !equations.is_empty() {
             true => self.poles_on(&equations, goals.iter().map(|goal| &goal.1))?,
             false => Vec::new(),
         };
+        let known = if poles.is_empty() { Vec::new() } else { self.knowledge.known.clone() };
         self.solve(equations)?;
         for pole in if self.only_define_names() { Vec::new() } else { poles } {
             let pole = self.atoms.poly(pole);
@@ -188,6 +192,9 @@ impl Algebra {
             {
                 self.equations = Equations::default();
                 self.equations.withheld = true;
+                self.knowledge.known = known;
+                self.knowledge.found.clear();
+                break;
             }
         }
         for (((relation, difference), written), _) in goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1) {

@@ -62,7 +62,8 @@ impl Algebra {
 
     fn is_touched(&self, atom: Id, rewrite: &Rewrite) -> bool {
         let reach = self.atoms.info(atom).reach;
-        rewrite.mode != Mode::Substitute
+        rewrite.mode == Mode::Entrywise
+            || (rewrite.mode == Mode::Impose && self.may_be_rewritten(reach.names))
             || reach.indices & rewrite.replaced.indices != 0
             || reach.names & rewrite.replaced.names != 0
     }

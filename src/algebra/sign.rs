@@ -2,7 +2,8 @@
 
 use super::atom::{Domain, Head, Label};
 use super::engine::{Algebra, Outcome, Reasons, if_defined};
-use super::poly::{Exponent, Id, ONE, Poly, is_negative};
+use super::knowledge::Known;
+use super::poly::{Exponent, Id, ONE, Poly, Product, is_negative};
 use crate::term::{Function, Operator, Rational, Sign};
 
 /// How many known signs one passing question may chain, and how many questions it may ask on the way.
@@ -196,9 +197,20 @@ impl Algebra {
 
     /// The cheap methods, and then the deep ones if those leave too much open.
     fn find_sign(&mut self, poly: &Poly, mut signs: Signs, depth: u8) -> Outcome<Signs> {
+        self.narrow(&mut signs, |algebra| Ok(algebra.known_sign(poly)))?;
+        if self.takes_both_signs(poly) {
+            // Only its factors can show that it isn't 0.
+            let has_factors = poly.as_atom().is_none()
+                && depth >= DEPTH
+                && self.knowledge.known.iter().any(|k| k.signs == Signs::NOT_ZERO);
+            if signs == Signs::ANY && has_factors {
+                self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, DEPTH))?;
+            }
+            return Ok(signs);
+        }
         self.narrow(&mut signs, |algebra| algebra.sign_of_terms(poly, depth.min(DEPTH)))?;
         self.chain_known(poly, &mut signs, depth.min(DEPTH))?;
-        if poly.len() > 1 {
+        if poly.len() > 1 && (depth >= DEPTH || !poly.content().is_one()) {
             self.narrow(&mut signs, |algebra| algebra.sign_of_factors(poly, depth.min(DEPTH)))?;
         }
         for stage in 0..if depth > DEPTH { 4 } else { 0 } {
@@ -212,6 +224,31 @@ impl Algebra {
             }
         }
         Ok(signs)
+    }
+
+    /// What is known of this very polynomial, a multiple of it, or one that differs from it by a number.
+    fn known_sign(&mut self, poly: &Poly) -> Signs {
+        let mut signs = Signs::ANY;
+        for known in &self.knowledge.known {
+            if let Some((factor, offset)) = poly.as_line_in(&known.poly) {
+                let narrowed = signs.and(known.signs.times(Signs::of(&factor)).plus(Signs::of(&offset)));
+                self.used |= if narrowed == signs { 0 } else { known.source.reasons() };
+                signs = narrowed;
+            }
+        }
+        signs
+    }
+
+    /// Whether it has an odd degree in a name that no known sign restricts, so that no search can find its sign.
+    fn takes_both_signs(&self, poly: &Poly) -> bool {
+        let names = |atom| self.atoms.info(atom).reach.names;
+        let is_name = |atom| matches!(self.atoms.head(atom), Head::Name(_) | Head::Call(..));
+        let restricts = |known: &&Known| known.signs != Signs::NOT_ZERO || known.reach.indices != 0;
+        let restricted = self.knowledge.known.iter().filter(restricts).fold(0, |all, known| all | known.reach.names);
+        let hidden = poly.atoms().filter(|&atom| !is_name(atom)).fold(restricted, |all, atom| all | names(atom));
+        let is_odd =
+            |atom| poly.terms().iter().map(|term| term.0.exponent(atom)).max().is_some_and(|top| top % (2 * ONE) != 0);
+        poly.atoms().filter(|&atom| is_name(atom) && names(atom) & !hidden != 0).take(4).any(is_odd)
     }
 
     /// Whether a deep search may stop.
@@ -373,7 +410,8 @@ impl Algebra {
             let known = &self.knowledge.known[place];
             let (pattern, signs, because) = (known.poly.clone(), known.signs, known.source.reasons());
             if known.reach.indices == 0 {
-                bearing.push((pattern, signs, because));
+                // The factors of a polynomial show whether it is 0.
+                bearing.extend((signs != Signs::NOT_ZERO).then_some((pattern, signs, because)));
             } else if known.reach.names & reach.names != 0 || (known.reach.names == 0 && reach.indices != 0) {
                 let alike = |atom: Id| atoms.iter().any(|&own| self.is_alike(own, atom));
                 if pattern.atoms().any(alike) {
@@ -428,11 +466,20 @@ impl Algebra {
         depth: u8,
     ) -> Outcome<Signs> {
         let mut signs = Signs::ANY;
-        for lead in known.terms().iter().filter(|term| !term.0.is_one()).take(4) {
+        if let Some((factor, offset)) = poly.as_line_in(known) {
+            self.used |= because;
+            return Ok(known_signs.times(Signs::of(&factor)).plus(Signs::of(&offset)));
+        }
+        let divides = |lead: &&Product| !lead.0.is_one() && poly.terms().iter().any(|term| lead.0.divides(&term.0));
+        for lead in known.terms().iter().filter(|_| known_signs != Signs::NOT_ZERO).filter(divides).take(4) {
             self.narrow(&mut signs, |algebra| {
                 let (quotient, rest) = poly.reduced_by(known, lead, 8);
                 algebra.spend(poly.len() + quotient.len() * known.len())?;
-                if quotient.is_zero() || (known_signs == Signs::NOT_ZERO && !rest.is_zero()) {
+                // Where the known polynomial is 0, a multiple of it by a pole need not be.
+                let may_vanish = Signs::ZERO.within(known_signs);
+                if quotient.is_zero()
+                    || (may_vanish && !algebra.possible_poles(&quotient.content().filter(|_, e| e < 0))?.is_empty())
+                {
                     return Ok(Signs::ANY);
                 }
                 algebra.used |= because;

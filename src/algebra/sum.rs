@@ -80,6 +80,13 @@ impl Algebra {
             && self.indices(atom).iter().all(|&index| self.is_finite(index))
     }
 
+    /// Whether the atom is a finite sum whose summand has each index. Then any value of the summand is a term of
+    /// the sum, which it need not be if the range of a missing index is empty.
+    pub fn has_all_its_indices(&self, atom: Id) -> bool {
+        self.is_finite_sum(atom)
+            && self.indices(atom).iter().all(|&index| self.atoms.varies(self.atoms.inner(atom), index))
+    }
+
     /// An index over the integers from `low` to `high`, with a number that isn't `taken`.
     pub fn index(&mut self, low: &Poly, high: &Poly, taken: u32) -> Outcome<Id> {
         let number = unused(taken | self.atoms.reach(low).indices | self.atoms.reach(high).indices)?;
