@@ -1,6 +1,6 @@
 //! What is fuzzed. A target fails by panicking.
 
-use sumwise::document::{self, Format, Macros, Source};
+use sumwise::document::{Format, Macros, Source};
 use sumwise::finding::Findings;
 use sumwise::listing::{Listing, ListingFormat};
 use sumwise::report::{Output, Printer, Report};
@@ -27,7 +27,7 @@ fn grammar(_: Format, text: &str) {
 
 fn documents(format: Format, text: &str) {
     if let Ok(source) = Source::new(format, text) {
-        document::read(&source, &Macros::default());
+        sumwise::internals::count_blocks(&source);
     }
 }
 

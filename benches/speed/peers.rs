@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::Deserialize;
-use sumwise::benchmark::Gradient;
 use sumwise::finding::Verdict;
+use sumwise::internals::Gradient;
 
 use crate::inputs::{SLOPE, regression};
 use crate::library::check;

@@ -2,7 +2,7 @@
 
 use super::engine::{Algebra, Outcome};
 use super::equation::Equations;
-use super::poly::{Monomial, ONE, Poly};
+use super::poly::{ONE, Poly};
 use super::prove::Loaded;
 use super::{Proof, Settings, prove};
 use crate::laws::{Law, LawSet};
@@ -49,34 +49,6 @@ impl Calculator {
         let sign = if denominator.factors().iter().filter(is_negated).count() % 2 == 0 { 1 } else { -1 };
         let scale = Rational::from(algebra.split_content(&numerator).0.1.denominator().clone()) * Rational::from(sign);
         Ok((algebra.read_back(&numerator.scale(&scale)), algebra.read_back(&Poly::term(denominator, scale))))
-    }
-
-    /// The coefficients c₀, c₁, … of `term` as a polynomial in `unknown`, a name or any other atom, if it is one.
-    pub fn coefficients(&mut self, term: &Term, unknown: &Term) -> Outcome<Option<Vec<Term>>> {
-        let (poly, unknown) = (self.normalise(term)?, self.normalise(unknown)?);
-        let power = unknown.as_term().filter(|term| term.1.is_one()).map(|term| term.0.factors());
-        let Some(&[(atom, step @ 1..)]) = power else { return Ok(None) };
-        let exponents = || poly.terms().iter().map(|term| term.0.exponent(atom));
-        let others = poly.distinct_atoms().into_iter().filter(|&other| other != atom);
-        if exponents().any(|exponent| exponent < 0 || exponent % step != 0)
-            || self.algebra.atoms.within(others).contains(&atom)
-        {
-            return Ok(None);
-        }
-        let degree = exponents().max().unwrap_or(0) / step;
-        Ok(Some((0..=degree).map(|k| self.algebra.read_back(&poly.coefficient(atom, k * step))).collect()))
-    }
-
-    /// The quotient, if one polynomial divides the other exactly.
-    pub fn divide(&mut self, dividend: &Term, divisor: &Term) -> Outcome<Option<Term>> {
-        let (dividend, divisor) = (self.normalise(dividend)?, self.normalise(divisor)?);
-        let is_polynomial = |poly: &Poly| Monomial::default().common(&poly.content()).is_one();
-        let quotient = match dividend.is_zero() {
-            _ if !is_polynomial(&dividend) || !is_polynomial(&divisor) || divisor.is_zero() => None,
-            true => Some(dividend),
-            false => self.algebra.quotient(&dividend, &divisor)?,
-        };
-        Ok(quotient.map(|quotient| self.algebra.read_back(&quotient)))
     }
 
     /// The strongest relation to zero that can be proved.

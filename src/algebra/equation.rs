@@ -80,24 +80,6 @@ impl Algebra {
         Ok(())
     }
 
-    /// The normal form may divide where a term doesn't: xⁿ⁻¹ is xⁿ/x. An identity extends to x = 0 by continuity, but
-    /// equations may hold only there. These are the divisors that the equations could make 0.
-    pub fn poles_on<'a>(&mut self, system: &'a [Equation], goals: impl Iterator<Item = &'a Poly>) -> Outcome<Vec<Id>> {
-        let names = system.iter().fold(0, |names, equation| names | self.atoms.reach(&equation.0).names);
-        let mut polys: Vec<Poly> = goals.chain(system.iter().map(|equation| &equation.0)).cloned().collect();
-        let inside = self.atoms.within(polys.iter().flat_map(Poly::atoms));
-        polys.extend(inside.into_iter().filter(|&atom| self.is_base(atom)).map(|atom| self.atoms.poly(atom)));
-        let lowest = polys.iter().fold(Monomial::default(), |lowest, poly| lowest.common(&poly.content()));
-        let divisors =
-            self.reading.singular.iter().fold(lowest, |lowest, &atom| lowest.common(&Monomial::power(atom, -ONE)));
-        let is_involved =
-            |atom| self.atoms.info(atom).reach.names & names != 0 && *self.atoms.head(atom) != Head::Factorial;
-        let used = self.used;
-        let poles = self.possible_poles(&divisors.filter(|atom, _| is_involved(atom)));
-        self.used = used;
-        poles
-    }
-
     /// Whether the equations just give some names in terms of the others, which are then free to vary.
     pub fn only_define_names(&self) -> bool {
         let is_name = |rule: &Rule| matches!(self.atoms.head(rule.pattern), Head::Name(_) | Head::Transposed);

@@ -64,6 +64,10 @@ impl Algebra {
     /// Learns a sign, unless it contradicts what is known.
     pub fn assert(&mut self, poly: &Poly, signs: Signs, source: Source) -> Outcome<()> {
         let used = self.used;
+        // What holds of xⁿ⁻¹ says nothing of the xⁿ/x that stands for it, where x may be 0.
+        if !self.poles_of(std::slice::from_ref(poly), u64::MAX)?.is_empty() {
+            return Ok(());
+        }
         if self.sign(poly)?.and(signs) == Signs::NONE {
             return self.note(Poly::zero(), Signs::NONE, source);
         }
@@ -148,6 +152,22 @@ impl Algebra {
             }
         }
         if rest.as_constant().is_some() && needs != 0 { Ok(()) } else { self.note(rest, signs, source) }
+    }
+
+    /// The normal form may divide where a term doesn't: xⁿ⁻¹ is xⁿ/x. An identity extends to x = 0 by continuity, but
+    /// a fact may hold only there. These are the divisors that have one of `names` and aren't known to be non-zero.
+    pub fn poles_of(&mut self, polys: &[Poly], names: u64) -> Outcome<Vec<Id>> {
+        let inside = self.atoms.within(polys.iter().flat_map(Poly::atoms));
+        let parts = inside.into_iter().filter(|&atom| self.is_base(atom)).map(|atom| self.atoms.poly(atom).content());
+        let singular = self.reading.singular.iter().map(|&atom| Monomial::power(atom, -ONE));
+        let lowest =
+            polys.iter().map(Poly::content).chain(parts).chain(singular).fold(Monomial::default(), |a, b| a.common(&b));
+        let is_involved =
+            |atom| self.atoms.info(atom).reach.names & names != 0 && *self.atoms.head(atom) != Head::Factorial;
+        let (divisors, used) = (lowest.filter(|atom, _| is_involved(atom)), self.used);
+        let poles = self.possible_poles(&divisors);
+        self.used = used;
+        poles
     }
 
     /// The factors at which a product could be infinite, for all that is known.

@@ -108,6 +108,8 @@ impl Proof {
 pub enum Unproved {
     /// What is left of lhs − rhs.
     Remainder(Term),
+    /// The laws that were allowed don't prove it.
+    Laws,
     /// The bound on work was reached.
     Work,
     /// A side is defined nowhere: it divides by zero, say.
@@ -139,7 +141,7 @@ fn follows(
 ) -> Result<Proof, Unproved> {
     let mut first = Algebra::new(settings);
     let outcome = first.settle(facts, None, premises, conclusions);
-    if !matches!(outcome, Err(Unproved::Remainder(_))) {
+    if !matches!(outcome, Err(Unproved::Remainder(_) | Unproved::Laws)) {
         return outcome;
     }
     let again = |distributes, case| {

@@ -1,13 +1,13 @@
 //! A proof from end to end: read the facts, the premises and the conclusions, and bring lhs − rhs to its sign.
 
-use super::atom::Domain;
+use super::atom::{Domain, Head};
 use super::engine::{Algebra, Outcome, reason};
 use super::equation::{Equation, Equations};
-use super::knowledge::Source;
+use super::knowledge::{Known, Source};
 use super::poly::Poly;
 use super::sign::{FULL_DEPTH, Signs};
 use super::{Proof, Unproved};
-use crate::laws::Law;
+use crate::laws::{Law, LawSet};
 use crate::term::{Fact, FactId, Function, Node, Operator, Relation, Sign, Statement, Symbol, Term};
 
 /// A step is read again when the first reading taught something, and again for each round of assumptions.
@@ -123,6 +123,9 @@ impl Algebra {
             self.reading.memo.clear();
             self.reading.requirements.clear();
         }
+        if self.settings.laws != LawSet::ALL {
+            return Err(Unproved::Laws);
+        }
         let remainder = self.cancel(&remainder)?;
         Err(Unproved::Remainder(self.read_back(&remainder)))
     }
@@ -179,7 +182,11 @@ impl Algebra {
             return Ok(None);
         }
         let poles = match plainly.contains(&false) && !equations.is_empty() {
-            true => self.poles_on(&equations, goals.iter().map(|goal| &goal.1))?,
+            true => {
+                let names = equations.iter().fold(0, |names, equation| names | self.atoms.reach(&equation.0).names);
+                let polys = goals.iter().map(|goal| &goal.1).chain(equations.iter().map(|equation| &equation.0));
+                self.poles_of(&polys.cloned().collect::<Vec<_>>(), names)?
+            }
             false => Vec::new(),
         };
         let known = if poles.is_empty() { Vec::new() } else { self.knowledge.known.clone() };
@@ -213,6 +220,13 @@ impl Algebra {
         let wanted = Signs::from_relation(sign);
         if sign != Sign::Equal && self.atoms.size(difference).is_some() {
             return Err(Unproved::Unsupported("an inequality between matrices"));
+        }
+        // At a pole only continuity speaks, and facts on whole powers or products may leave nothing around it.
+        let is_compound =
+            |known: &&Known| known.poly.atoms().any(|atom| matches!(self.atoms.head(atom), Head::Exp | Head::Turn));
+        let names = self.knowledge.known.iter().filter(is_compound).fold(0, |names, known| names | known.reach.names);
+        if names != 0 && !self.poles_of(std::slice::from_ref(difference), names)?.is_empty() {
+            return Ok(Signs::ZERO.within(wanted) && self.vanishes(difference)?);
         }
         if sign != Sign::Equal
             && (self.deepest_sign(difference, written, wanted)?.within(wanted)

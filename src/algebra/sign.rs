@@ -246,9 +246,10 @@ impl Algebra {
         let restricts = |known: &&Known| known.signs != Signs::NOT_ZERO || known.reach.indices != 0;
         let restricted = self.knowledge.known.iter().filter(restricts).fold(0, |all, known| all | known.reach.names);
         let hidden = poly.atoms().filter(|&atom| !is_name(atom)).fold(restricted, |all, atom| all | names(atom));
+        let own_name = |atom| self.atoms.parts(atom).iter().fold(names(atom), |own, &part| own & !names(part));
         let is_odd =
             |atom| poly.terms().iter().map(|term| term.0.exponent(atom)).max().is_some_and(|top| top % (2 * ONE) != 0);
-        poly.atoms().filter(|&atom| is_name(atom) && names(atom) & !hidden != 0).take(4).any(is_odd)
+        poly.atoms().filter(|&atom| is_name(atom) && own_name(atom) & !hidden != 0).take(4).any(is_odd)
     }
 
     /// Whether a deep search may stop.

@@ -246,14 +246,13 @@ impl Algebra {
                 Some((n, low.as_integer()?)).filter(|_| matches!(algebra.atoms.head(n), Head::Name(_)))
             })
         };
-        let Some((n, low)) = poly.atoms().find_map(|atom| bound_of(self, atom)) else { return Ok(false) };
+        let may_induct = depth + 1 == DEEPEST && self.settings.laws.contains(Law::Induction);
+        let Some((n, low)) = poly.atoms().filter(|_| may_induct).find_map(|atom| bound_of(self, atom)) else {
+            return Ok(false);
+        };
         let first = if self.is(&Poly::atom(n).offset(-low), Signs::AT_LEAST_ZERO)? { low } else { low - 1 };
         let is_sized = self.atoms.within(poly.atoms()).into_iter().any(|atom| self.atoms.info(atom).size.is_some());
-        if is_sized
-            || depth + 1 < DEEPEST
-            || !self.is(&Poly::atom(n).offset(-first), Signs::AT_LEAST_ZERO)?
-            || !self.law(Law::Induction)
-        {
+        if is_sized || !self.is(&Poly::atom(n).offset(-first), Signs::AT_LEAST_ZERO)? || !self.law(Law::Induction) {
             return Ok(false);
         }
         let poly = &self.split_content(poly).1;

@@ -1,14 +1,10 @@
 //! A verdict for a step, and all the guessing that leads to it.
 
-pub mod search;
-
-pub mod repair;
-
-pub mod misconception;
-
-pub mod verdict;
-
 pub mod derivation;
+pub mod misconception;
+pub mod repair;
+pub mod search;
+pub mod verdict;
 pub use derivation::derivation;
 
 mod prose;

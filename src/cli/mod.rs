@@ -1,21 +1,13 @@
 //! Arguments, files, threads and the exit status. Knows no mathematics.
 
 mod check;
-
 mod data;
-
 mod derive;
-
 mod folder;
-
 mod input;
-
 mod laws;
-
 mod plot;
-
 mod practice;
-
 mod render;
 
 use std::io::{self, Write};
@@ -90,15 +82,10 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Check(arguments) => check::run(arguments),
-
         Command::Derive(arguments) => derive::run(arguments),
-
         Command::Render(arguments) => render::run(arguments),
-
         Command::Laws(arguments) => laws::run(arguments),
-
         Command::Practice(arguments) => practice::run(arguments),
-
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -52,7 +52,7 @@ pub fn run(Arguments { file, format, standalone }: Arguments) -> super::Outcome 
         super::input::read_text(&file).and_then(|text| Source::new(Format::Derivation, &text)).map_err(in_file)?;
     let findings = sumwise::check(&source, &Macros::default(), true);
     let listing = Listing::of_derivation(source.page(None).map_or("", |page| &page.text), &findings);
-    if listing.blocks.is_empty() {
+    if listing.is_empty() {
         return Err(in_file("there is nothing to render".into()));
     }
     let format = match format {

@@ -154,7 +154,7 @@ impl From<Unproved> for Stuck {
             Unproved::Contradiction(_) => "the assumptions contradict each other".into(),
             Unproved::Shapes => "the shapes don't fit".into(),
             Unproved::Unsupported(what) => format!("sumwise can't calculate with {what}"),
-            Unproved::Remainder(_) => "the next step can't be proved".into(),
+            Unproved::Remainder(_) | Unproved::Laws => "the next step can't be proved".into(),
         })
     }
 }

@@ -17,10 +17,7 @@ const VERBATIM: &[&str] = &[
     "Verbatim",
 ];
 
-const TITLES: &[&str] = &[r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection"];
-
-/// The level of a slide's title, below every section's.
-const SLIDE_LEVEL: u8 = 6;
+const TITLES: &[&str] = &[r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\frametitle"];
 
 /// The landmark that starts at `at` in a LaTeX file, if one does.
 pub fn landmark(text: &str, at: usize) -> Option<Landmark> {
@@ -44,7 +41,7 @@ pub fn structure(text: &str, at: usize) -> Option<Landmark> {
             Mark::Comment(at + 1..end)
         }
         r"\begin" => match cursor.group()? {
-            "frame" => title(SLIDE_LEVEL, &mut cursor)?,
+            "frame" => title(&mut cursor)?,
             name => Mark::Open(Some(outline::passage(name)?)),
         },
         r"\end" => outline::passage(cursor.group()?).map(|_| Mark::Close)?,
@@ -53,16 +50,16 @@ pub fn structure(text: &str, at: usize) -> Option<Landmark> {
             let leads = tex::starts_line(text, at) || text[..at].trim_end().ends_with(r"\noindent");
             return leads.then_some(Landmark { span: at..at, mark: Mark::Lead(passage) });
         }
-        r"\frametitle" => title(SLIDE_LEVEL, &mut cursor)?,
-        _ => title((1..).zip(TITLES).find(|(_, title)| **title == command)?.0, &mut cursor)?,
+        _ if TITLES.contains(&command) => title(&mut cursor)?,
+        _ => return None,
     };
     Some(Landmark { span: at..cursor.at, mark })
 }
 
-fn title(level: u8, cursor: &mut Cursor) -> Option<Mark> {
+fn title(cursor: &mut Cursor) -> Option<Mark> {
     cursor.eat("*");
     cursor.option();
-    Some(Mark::Heading { level, title: cursor.group_span()? })
+    Some(Mark::Heading(cursor.group_span()?))
 }
 
 /// A command that hides text or reads a file. Other formats only speak of these.

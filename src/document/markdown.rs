@@ -80,7 +80,7 @@ fn collect(text: &str, within: Span, depth: usize, landmarks: &mut Vec<Landmark>
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => fence(text, span, &info, depth, landmarks),
             Event::Code(_) => landmarks.push(code_span(text, span, "{math}")),
-            Event::Start(Tag::Heading { level, .. }) => landmarks.extend(heading(text, span, level as u8)),
+            Event::Start(Tag::Heading { .. }) => landmarks.extend(heading(text, span)),
             Event::Start(Tag::Strong | Tag::Emphasis) if is_first => {
                 let lead = |passage| Landmark { span: span.start..span.start, mark: Mark::Lead(passage) };
                 landmarks.extend(outline::announced(written).map(lead));
@@ -99,7 +99,7 @@ pub fn code_span(text: &str, span: Span, role: &str) -> Landmark {
     Landmark { span: span.start - role.len()..span.end, mark: Mark::Inline(span.start + ticks..span.end - ticks) }
 }
 
-fn heading(text: &str, span: Span, level: u8) -> Option<Landmark> {
+fn heading(text: &str, span: Span) -> Option<Landmark> {
     let written = text[span.clone()].trim_end();
     // A lone `=` in a display looks like the underline of a title.
     if written.lines().count() > 2 || ["$$", r"\[", r"\begin"].iter().any(|opener| written.contains(opener)) {
@@ -109,7 +109,7 @@ fn heading(text: &str, span: Span, level: u8) -> Option<Landmark> {
     let title = line.trim_start_matches(['#', ' ']);
     let start = span.start + line.len() - title.len();
     let title = start..start + title.trim_end_matches(['#', ' ']).len();
-    Some(Landmark { span, mark: Mark::Heading { level, title } })
+    Some(Landmark { span, mark: Mark::Heading(title) })
 }
 
 fn fence(text: &str, span: Span, info: &str, depth: usize, landmarks: &mut Vec<Landmark>) {

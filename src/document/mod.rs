@@ -19,47 +19,45 @@ mod tests;
 mod tex;
 mod tidy;
 
-pub use formula::Formula;
+pub(crate) use formula::Formula;
 pub use macros::{Files, Macros};
 pub use source::{Format, MAX_FILE_BYTES, Page, Position, Source};
 
-use crate::finding::{Problem, Span};
+use crate::finding::Problem;
 
 /// How deep environments, braces and `\input`s may nest.
 const MAX_NESTING: usize = 200;
 
 /// Reads a document, starting from `macros` and learning its own on the way.
-pub fn read<'a>(source: &'a Source, macros: &Macros) -> Document<'a> {
+pub(crate) fn read<'a>(source: &'a Source, macros: &Macros) -> Document<'a> {
     reader::read(source, macros.clone())
 }
 
 /// A file's mathematics and prose, in the order in which a reader meets them.
 #[derive(Clone, Debug, Default)]
-pub struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub blocks: Vec<Block<'a>>,
     /// What could not be read: an unclosed display, a macro that never stops expanding.
     pub problems: Vec<Problem>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Block<'a> {
+pub(crate) struct Block<'a> {
     /// The notebook cell, counted from 1 over all cells.
     pub cell: Option<usize>,
-    /// The whole block, with its delimiters.
-    pub span: Span,
     pub content: Content<'a>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Content<'a> {
+pub(crate) enum Content<'a> {
     /// Displayed mathematics. `$$` and `\[` are left out, but an environment keeps its `\begin` and `\end`.
     Display(Formula<'a>),
     /// Mathematics inside a sentence.
     Inline(Formula<'a>),
     /// The words between other blocks, as written, without code and comments. Blank lines are kept.
     Prose(&'a str),
-    /// A title. Level 1 is the highest.
-    Heading { level: u8, title: &'a str },
+    /// The title of a section or a slide.
+    Heading,
     /// The start of a theorem, a proof or the like: an environment, a fenced block or a bold `**Proof:**`.
     Begin(Passage),
     /// The end of the passage last begun. Every `Begin` has one; a heading or the next bold word may imply it.
@@ -70,7 +68,7 @@ pub enum Content<'a> {
 
 /// A stretch of a document with a role of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passage {
+pub(crate) enum Passage {
     /// Also a lemma, proposition, corollary or claim.
     Theorem,
     Proof,

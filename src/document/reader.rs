@@ -25,10 +25,8 @@ pub enum Mark {
     /// Hidden, but it may define macros.
     Preamble,
     Comment(Span),
-    Heading {
-        level: u8,
-        title: Span,
-    },
+    /// With its title.
+    Heading(Span),
     /// The start of an environment or a fence.
     Open(Option<Passage>),
     Close,
@@ -73,7 +71,7 @@ pub fn read(source: &Source, macros: Macros) -> Document<'_> {
         reader.page(page);
     }
     let open = reader.outline.end_all();
-    reader.end(open, reader.text.len());
+    reader.end(open);
     reader.document
 }
 
@@ -151,10 +149,10 @@ impl<'a> Reader<'a> {
 
     fn visit(&mut self, Landmark { span, mark }: Landmark) {
         match mark {
-            Mark::Display(inside) => self.display(span, inside),
+            Mark::Display(inside) => self.display(inside),
             Mark::Inline(inside) => {
                 if let Some(formula) = self.formula(inside) {
-                    self.push(span, Content::Inline(formula));
+                    self.push(Content::Inline(formula));
                 }
             }
             Mark::Unclosed if std::mem::take(&mut self.ignore_next) => {}
@@ -166,25 +164,25 @@ impl<'a> Reader<'a> {
             Mark::Hidden => {}
             Mark::Preamble => drop(self.macros.learn(&self.text[span])),
             Mark::Comment(inside) => self.comment(inside),
-            Mark::Heading { level, title } => self.heading(span, level, &self.text[title]),
+            Mark::Heading(title) => self.heading(&self.text[title]),
             Mark::Open(passage) => {
                 if let Some(passage) = passage {
-                    self.end_announced(span.start);
-                    self.push(span, Content::Begin(passage));
+                    self.end_announced();
+                    self.push(Content::Begin(passage));
                 }
                 self.outline.enclose(passage);
             }
             Mark::Close => {
                 let ended = self.outline.end_enclosed();
-                self.end(ended, span.start);
+                self.end(ended);
             }
-            Mark::Lead(passage) => self.announce(passage, span.start),
+            Mark::Lead(passage) => self.announce(passage),
             Mark::Input { names, required } => names.iter().for_each(|name| self.input(name, required, &span)),
         }
     }
 
-    fn push(&mut self, span: Span, content: Content<'a>) {
-        self.document.blocks.push(Block { cell: self.cell, span, content });
+    fn push(&mut self, content: Content<'a>) {
+        self.document.blocks.push(Block { cell: self.cell, content });
     }
 
     fn complain(&mut self, span: Span, message: String, fatal: bool) {
@@ -192,12 +190,12 @@ impl<'a> Reader<'a> {
     }
 
     fn prose(&mut self, span: Span) {
-        if let Some(words) = self.text.get(span.clone()).filter(|words| !words.is_empty()) {
-            self.push(span, Content::Prose(words));
+        if let Some(words) = self.text.get(span).filter(|words| !words.is_empty()) {
+            self.push(Content::Prose(words));
         }
     }
 
-    fn display(&mut self, span: Span, inside: Span) {
+    fn display(&mut self, inside: Span) {
         let Some(formula) = self.formula(inside) else { return };
         if std::mem::take(&mut self.ignore_next) {
             return;
@@ -205,7 +203,7 @@ impl<'a> Reader<'a> {
         if let Some(brace) = tex::unbalanced_brace(formula.text()) {
             self.complain(formula.locate(brace..brace + 1), "this brace has no partner".into(), false);
         }
-        self.push(span, Content::Display(formula));
+        self.push(Content::Display(formula));
     }
 
     /// The formula at `inside`, unless it is empty or its macros run away.
@@ -238,9 +236,9 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let mut formula = Formula::new(self.text);
-            formula.copy(span.clone());
+            formula.copy(span);
             if let Some(formula) = self.expanded(formula) {
-                self.push(span, Content::Declaration(formula));
+                self.push(Content::Declaration(formula));
             }
         }
     }
@@ -252,26 +250,26 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn heading(&mut self, span: Span, level: u8, title: &'a str) {
-        self.end_announced(span.start);
-        self.push(span.clone(), Content::Heading { level, title });
+    fn heading(&mut self, title: &'a str) {
+        self.end_announced();
+        self.push(Content::Heading);
         if let Some(passage) = outline::announced(title) {
-            self.announce(passage, span.end);
+            self.announce(passage);
         }
     }
 
-    fn announce(&mut self, passage: Passage, at: usize) {
-        self.end_announced(at);
+    fn announce(&mut self, passage: Passage) {
+        self.end_announced();
         self.outline.announce(passage);
-        self.push(at..at, Content::Begin(passage));
+        self.push(Content::Begin(passage));
     }
 
-    fn end_announced(&mut self, at: usize) {
+    fn end_announced(&mut self) {
         let ended = self.outline.end_announced();
-        self.end(ended, at);
+        self.end(ended);
     }
 
-    fn end(&mut self, passages: impl IntoIterator<Item = Passage>, at: usize) {
-        passages.into_iter().for_each(|passage| self.push(at..at, Content::End(passage)));
+    fn end(&mut self, passages: impl IntoIterator<Item = Passage>) {
+        passages.into_iter().for_each(|passage| self.push(Content::End(passage)));
     }
 }

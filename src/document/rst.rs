@@ -31,7 +31,7 @@ struct Line<'a> {
 
 pub fn landmarks(text: &str) -> Vec<Landmark> {
     let lines = lines(text);
-    let mut scan = Scan { text, lines: &lines, landmarks: Vec::new(), passages: Vec::new(), adornments: Vec::new() };
+    let mut scan = Scan { text, lines: &lines, landmarks: Vec::new(), passages: Vec::new() };
     let mut index = 0;
     while index < lines.len() {
         index = scan.line(index);
@@ -57,8 +57,6 @@ struct Scan<'a> {
     landmarks: Vec<Landmark>,
     /// The indentation of each theorem or proof that is open.
     passages: Vec<usize>,
-    /// The characters that underline titles, in the order met, which is the order of their levels.
-    adornments: Vec<char>,
 }
 
 impl Scan<'_> {
@@ -178,12 +176,8 @@ impl Scan<'_> {
             (text.len() >= 3 && text.chars().all(|c| c == first)).then_some(first)
         };
         let title = index + usize::from(adornment(index).is_some());
-        let underline = adornment(title + 1)?;
-        if !self.adornments.contains(&underline) {
-            self.adornments.push(underline);
-        }
-        let level = (1..).zip(&self.adornments).find(|(_, known)| **known == underline)?.0;
-        self.mark(self.span(index, title + 2), Mark::Heading { level, title: self.lines[title].span.clone() });
+        adornment(title + 1)?;
+        self.mark(self.span(index, title + 2), Mark::Heading(self.lines[title].span.clone()));
         Some(title + 2)
     }
 

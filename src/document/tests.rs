@@ -16,7 +16,7 @@ fn outline_with(format: Format, text: &str, macros: &Macros) -> Vec<String> {
         Content::Display(formula) => Some(format!("[{}]", squeezed(formula))),
         Content::Inline(formula) => Some(format!("({})", squeezed(formula))),
         Content::Declaration(formula) => Some(format!("declare {}", formula.text())),
-        Content::Heading { level, title } => Some(format!("h{level} {title}")),
+        Content::Heading => Some("heading".into()),
         Content::Begin(passage) => Some(format!("<{passage:?}")),
         Content::End(passage) => Some(format!("{passage:?}>")),
         Content::Prose(_) => None,
@@ -92,7 +92,7 @@ fn an_unclosed_display_costs_only_itself() {
 fn restructured_text() {
     let text = "=====\nMeans\n=====\n\nLet :math:`a +\nb` and ``$c$`` be::\n\n    $d$\n\n.. math::\n   :label: one\n\n   e = f\n\n   \
                 g = h\n\n.. math:: i = j\n\n.. code-block:: tex\n\n   $k$\n\n.. a comment $l$\n\n.. proof::\n\n   $m$\n\nEnd\n---\n";
-    let expected = ["h1 Means", "(a + b)", "[e = f]", "[g = h]", "[i = j]", "<Proof", "(m)", "Proof>", "h2 End"];
+    let expected = ["heading", "(a + b)", "[e = f]", "[g = h]", "[i = j]", "<Proof", "(m)", "Proof>", "heading"];
     assert_eq!(outline(ReStructuredText, text), expected);
 }
 
@@ -115,12 +115,12 @@ fn notebooks_count_every_cell_and_share_macros() {
 #[test]
 fn passages_are_balanced() {
     let bold = "# Mean\n\n**Theorem 1:** $a$\n\n*Proof.* $b$\n\n## Next\n\n**Problem solving** is fun";
-    let expected = ["h1 Mean", "<Theorem", "(a)", "Theorem>", "<Proof", "(b)", "Proof>", "h2 Next"];
+    let expected = ["heading", "<Theorem", "(a)", "Theorem>", "<Proof", "(b)", "Proof>", "heading"];
     assert_eq!(outline(Markdown, bold), expected);
     let fenced = "::: {#thm-mean}\n::: {.callout}\n$a$\n:::\n$b$\n:::\n```{prf:proof}\n$c$\n```";
     assert_eq!(outline(Markdown, fenced), ["<Theorem", "(a)", "(b)", "Theorem>", "<Proof", "(c)", "Proof>"]);
     let latex = r"\section*{Mean} \begin{lemma} $a$ \end{lemma} \begin{proof}";
-    assert_eq!(outline(Latex, latex), ["h3 Mean", "<Theorem", "(a)", "Theorem>", "<Proof", "Proof>"]);
+    assert_eq!(outline(Latex, latex), ["heading", "<Theorem", "(a)", "Theorem>", "<Proof", "Proof>"]);
 }
 
 #[test]
@@ -275,7 +275,6 @@ proptest! {
             let source = Source::new(format, &parts.concat()).unwrap();
             let text = &source.pages[0].text;
             for block in read(&source, &Macros::default()).blocks {
-                prop_assert!(text.get(block.span).is_some());
                 if let Content::Display(formula) | Content::Inline(formula) = block.content {
                     for (at, c) in formula.text().char_indices() {
                         prop_assert!(text.get(formula.locate(at..at + c.len_utf8())).is_some());

@@ -16,12 +16,12 @@ use crate::syntax::{Comparison, Connective, Declaration, Form, Joined, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
-    pub title: Option<String>,
-    pub blocks: Vec<Block>,
+    pub(crate) title: Option<String>,
+    pub(crate) blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Block {
+pub(crate) enum Block {
     Paragraph(Vec<Phrase>),
     Declaration(Declaration),
     /// One display.
@@ -31,14 +31,14 @@ pub enum Block {
 }
 
 #[derive(Clone, Debug)]
-pub enum Phrase {
+pub(crate) enum Phrase {
     Text(String),
     Math(Tree),
 }
 
 /// `⟺ left = right   by laws`. Without a left side it goes on from the row before.
 #[derive(Clone, Debug)]
-pub struct Row {
+pub(crate) struct Row {
     /// `And` before each later equation of a system.
     pub connective: Connective,
     pub left: Option<Tree>,
@@ -47,7 +47,7 @@ pub struct Row {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Status {
+pub(crate) enum Status {
     /// Not a claim, or an equation of a system whose laws stand on its last row.
     Given,
     /// With no laws if it is only arithmetic or a definition.
@@ -66,6 +66,11 @@ pub enum ListingFormat {
 }
 
 impl Listing {
+    /// Whether there is nothing to print but a title.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
     /// With `standalone`, LaTeX and HTML are whole documents.
     pub fn print(&self, format: ListingFormat, standalone: bool) -> String {
         match format {

@@ -24,7 +24,6 @@ type Outcome = Result<Value, NoValue>;
 
 impl Value {
     pub const ZERO: Value = Value::Number(Dual::ZERO);
-    pub const ONE: Value = Value::Number(Dual::ONE);
 
     /// Builds a matrix from its entries, whose row and column count from 0.
     pub fn try_build<E>(

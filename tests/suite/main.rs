@@ -1,21 +1,13 @@
 //! The tests of the whole product, in one binary so that it is linked once.
 
 mod check;
-
-mod derivation_files;
-
-mod steps;
-
 mod common;
-
-mod laws;
-
-mod practice;
-
-mod repairs;
-
-mod listings;
-
 mod data;
-
+mod derivation_files;
 mod derive;
+mod docs;
+mod laws;
+mod listings;
+mod practice;
+mod repairs;
+mod steps;

@@ -52,6 +52,8 @@ pub enum Witness {
 pub enum Effort {
     /// A handful of ordinary points.
     Quick,
+    /// The small sizes and the commonest special values, in plain precision.
+    Moderate,
     /// Every size and special value.
     Full,
 }
@@ -61,6 +63,7 @@ impl Effort {
     fn bounds(self) -> (u64, u64) {
         match self {
             Effort::Quick => (6, 40_000),
+            Effort::Moderate => (24, 160_000),
             Effort::Full => (160, 800_000),
         }
     }

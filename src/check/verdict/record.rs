@@ -22,6 +22,7 @@ pub fn record_doubt(step: &mut Step, doubt: &Unproved, notation: Notation) {
         Unproved::Work => "the bound on work was reached".into(),
         Unproved::Undefined => "a side is defined nowhere".into(),
         Unproved::Contradiction(_) => "the assumptions contradict each other, so they prove nothing".into(),
+        Unproved::Laws => "these laws don't prove it".into(),
         Unproved::Shapes => "the shapes are not known to fit".into(),
         Unproved::Unsupported(what) => format!("sumwise can't decide {what}"),
     });

@@ -11,7 +11,7 @@ mod words;
 
 pub use ledger::{Entry, Ground, Ledger, Role, says_the_same};
 pub use names::{Names, definable, is_derivative, is_numeric, is_zero, names_of, squared_name, transposed};
-pub use outline::{Item, Link, Origin, Outline, Side, parse};
+pub use outline::{Item, Link, Origin, Outline, parse};
 pub use pattern::{alike, as_written};
 pub use rewrite::{Choice, Rewriter, is_same_part};
 pub use words::Voice;

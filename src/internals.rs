@@ -1,11 +1,17 @@
-//! The algebra of a derivation alone, with no reading, checking or printing, to time beside systems that do only that.
+//! Single stages, for the benchmark and the fuzzer. No part of the API.
 
 use crate::algebra::{Calculator, Settings};
 use crate::check::derivation::Context;
+use crate::document::{self, Macros, Source};
 use crate::syntax::{Dialect, parse_expression, parse_formula};
 use crate::term::{Node, Term};
 
-/// The partial derivatives of one expression, not yet taken.
+/// Finds the formulas and the prose of a document, and counts them.
+pub fn count_blocks(source: &Source) -> usize {
+    document::read(source, &Macros::default()).blocks.len()
+}
+
+/// The partial derivatives of one expression, to time beside systems that neither read, check nor print.
 pub struct Gradient(Vec<Term>);
 
 impl Gradient {
