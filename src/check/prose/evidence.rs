@@ -1,13 +1,13 @@
 //! When to say "refuted" in a document.
 //!
 //! The author may know something that sumwise hasn't read, so a counterexample is not enough. One small edit must
-//! make the step provable, or the row must be a detour, or the sides must be bare numbers.
+//! make the step provable, or the row must be a detour, or nothing can be hidden in the sides.
 
 use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
-use super::slip::{Census, swaps_like_for_like, unknowns};
+use super::slip::{Census, has_root, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
 use crate::check::repair::{Hand, Judge, Mend, Suspect, Written, repair};
@@ -19,7 +19,7 @@ use crate::scope::prose::{
     Entry, Link, Names, Role, Voice, alike, definable, is_derivative, is_numeric, is_same_part, is_zero, names_of,
 };
 use crate::syntax::{Dialect, Tree};
-use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Term};
+use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Symbol, Term};
 
 /// The most edits that are put to the algebra, of those that survive a counterexample.
 const PROOFS: usize = 6;
@@ -44,6 +44,8 @@ struct Charge<'c> {
     is_detour: bool,
     /// A special case would prove the step, so only an edit that no special case could explain counts.
     is_excused: bool,
+    /// The side whose shapes don't fit, if that is the charge.
+    misfit: Option<Hand>,
     /// What the counterexample satisfies, and a repair may rest on.
     facts: Vec<Fact>,
     /// How many more edits may be put to the algebra.
@@ -61,7 +63,7 @@ impl Checker<'_> {
         ahead: Option<&Term>,
         excuse: Option<&Support>,
     ) -> Option<Accusation> {
-        if case.guessed || case.link.hedged {
+        if case.guessed || case.link.hedged || self.ledger.repeats(&case.relation) {
             return None;
         }
         let custom = Custom::new(&self.ledger, ahead.into_iter().chain([&case.relation.rhs]));
@@ -71,17 +73,20 @@ impl Checker<'_> {
         let as_identity = self.is_identity_claim(case).then(|| {
             // An inequality mostly rests on what is left unsaid, so a repair is no evidence against it.
             let is_detour = !is_excused && self.is_detour(case, ahead);
-            let is_open = is_equation || is_detour || self.is_bare(case.link);
+            let is_open = is_equation || is_detour || self.is_bare(case);
             is_open.then(|| Charge { is_detour, ..charge(None) }.press(&custom))?
         });
-        let solving = systems.iter().filter(|system| system.covers && is_equation && !is_excused);
+        let solving = systems.iter().filter(|system| system.covers && is_equation);
         as_identity.flatten().or_else(|| solving.take(SYSTEMS).find_map(|system| charge(Some(system)).press(&custom)))
     }
 
-    /// The repair of a link whose shapes don't fit, though those of the proved link before it do.
-    pub(super) fn reshape(&self, case: &Case) -> Option<Mend> {
-        let is_plain = unknowns([&case.relation.lhs]).is_empty();
-        (is_plain && self.is_vouched(case.link)).then(|| Charge::new(self, case, None).mend(None))?
+    /// The repair of a side whose own shapes don't fit. The relation of `case` has 0 in its place.
+    pub(super) fn reshape(&self, case: &Case, hand: Hand) -> Option<Mend> {
+        let Case { link, relation, .. } = case;
+        let is_plain = relation.sign == Sign::Equal && unknowns([&relation.lhs, &relation.rhs]).is_empty();
+        let is_claim = !case.guessed && !link.hedged && !link.inline && link.voice == Voice::Plain;
+        (is_plain && is_claim)
+            .then(|| Charge { misfit: Some(hand), proofs: 2 * PROOFS, ..Charge::new(self, case, None) }.mend(None))?
     }
 
     /// Whether the author can be taken to claim that the sides are equal whatever the names stand for.
@@ -89,7 +94,7 @@ impl Checker<'_> {
         let Case { link, relation, .. } = case;
         let Relation { lhs, rhs, .. } = relation;
         if is_numeric(lhs) && is_numeric(rhs) {
-            return true;
+            return lhs.as_number().is_none() || rhs.as_number().is_none();
         }
         if is_zero(lhs) || is_zero(rhs) || link.demanded {
             return false;
@@ -101,7 +106,7 @@ impl Checker<'_> {
         let cited = self.ledger.labelled(&[&link.reasons[..], &link.cited].concat());
         let is_repeated = || link.restates.is_some() || self.ledger.about(lhs).any(|entry| cited.contains(&entry.id));
         let is_equation = is_numeric(lhs) || is_numeric(rhs) || rhs.any(&mut |part| alike(lhs, part));
-        link.voice == Voice::Plain && !is_equation && (definable(lhs).is_none() || is_repeated())
+        link.voice == Voice::Plain && !is_equation && !link.is_premise && (definable(lhs).is_none() || is_repeated())
     }
 
     /// Whether the sides before and after the link's right side agree, and it brings nothing of its own.
@@ -110,7 +115,8 @@ impl Checker<'_> {
         let before = self.side_before(case);
         names_of([&case.relation.rhs]).is_subset(&names_of([&before, ahead]))
             && !names_of([&case.relation.rhs]).is_empty()
-            && self.prover(&Relation::new(before, Sign::Equal, ahead.clone())).by_definitions().is_some()
+            && (self.prover(&Relation::new(before, Sign::Equal, ahead.clone())).by_definitions())
+                .is_some_and(|support| support.proof.assumed().is_empty())
     }
 
     /// Whether the link's left side has been judged already, as the right side of the link before.
@@ -119,8 +125,12 @@ impl Checker<'_> {
         trail.is_some_and(|trail| trail.vouched || trail.sound.is_some())
     }
 
-    fn is_bare(&self, link: &Link) -> bool {
-        self.trees(link).iter().all(|tree| Census::of(tree).is_bare())
+    /// Whether the sides are numbers, and one is worked out: 0 = 1 is never meant as a claim.
+    fn is_bare(&self, case: &Case) -> bool {
+        let sides = [&case.relation.lhs, &case.relation.rhs];
+        self.trees(case.link).iter().all(|tree| Census::of(tree).is_bare())
+            && sides.iter().any(|side| side.as_number().is_none())
+            && !sides.iter().any(|side| side.any(&mut |part| matches!(**part, Node::Grid(_))))
     }
 
     /// The trees of a link's sides.
@@ -137,7 +147,17 @@ impl Checker<'_> {
 impl<'c> Charge<'c> {
     fn new(checker: &'c Checker<'c>, case: &'c Case<'c>, system: Option<&'c System>) -> Self {
         let facts = Vec::new();
-        Charge { checker, case, system, is_detour: false, is_excused: false, facts, proofs: PROOFS, edited: None }
+        Charge {
+            checker,
+            case,
+            system,
+            is_detour: false,
+            is_excused: false,
+            misfit: None,
+            facts,
+            proofs: PROOFS,
+            edited: None,
+        }
     }
 
     fn prover(&self, relation: &Relation) -> Prover<'c> {
@@ -164,11 +184,13 @@ impl<'c> Charge<'c> {
         let claim = &reading.claim;
         let granted = if self.is_excused { Vec::new() } else { custom.grants(claim) };
         // The more that a counterexample satisfies, the more a repair may rest on. The firm facts it must satisfy.
-        let mut lists = vec![with(&all, &granted), with(&firm, &granted), firm];
-        lists.dedup();
-        let effort = |place| if place + 1 == lists.len() { Effort::Full } else { Effort::Quick };
-        let mut accusation =
-            lists.iter().enumerate().find_map(|(place, facts)| self.search(claim, facts, effort(place)))??;
+        let fuller = (all != firm).then(|| self.search(claim, &with(&all, &granted), Effort::Quick)).flatten();
+        let fuller = fuller.or_else(|| self.search(claim, &with(&firm, &granted), Effort::Full));
+        let mut accusation = fuller.or_else(|| {
+            // A step that fails only against custom is no detour.
+            self.is_detour = false;
+            (!granted.is_empty()).then(|| self.search(claim, &firm, Effort::Quick))?
+        })??;
         let premises = self.system.into_iter().flat_map(|system| &system.ids);
         accusation.uses.extend(reading.used.iter().chain(premises));
         Some(accusation)
@@ -181,13 +203,26 @@ impl<'c> Charge<'c> {
         self.facts = facts.to_vec();
         self.is_detour &= !found.is_guessed();
         let mend = self.mend(Some(&mut search));
-        Some((mend.is_some() || self.is_detour || self.checker.is_bare(self.case.link)).then(|| Accusation {
+        Some((mend.is_some() || self.is_detour || self.hides_nothing(claim)).then(|| Accusation {
             values: search.explain(&found),
             mend,
             is_detour: self.is_detour,
             misconception: misconception(claim, facts),
             uses: facts.iter().map(|fact| fact.id).collect(),
         }))
+    }
+
+    /// Whether the sides are bare numbers, or formulas in one variable, which has no other name to be tied to.
+    fn hides_nothing(&self, claim: &Claim) -> bool {
+        let Case { link, relation, .. } = self.case;
+        let names: Vec<Names> = claim.sides().map(|side| names_of([side])).collect();
+        let is_variable = |name: &Symbol| {
+            (is_derivative(&relation.lhs) || self.checker.ledger.is_varied(name)) && *name.kind() == Kind::default()
+        };
+        let is_formula =
+            matches!(&names[..], [left, right] if left == right && left.len() == 1 && left.iter().all(is_variable));
+        let is_claim = self.system.is_none() && (link.previous.is_some() || is_derivative(&relation.lhs));
+        self.checker.is_bare(self.case) || (is_formula && is_claim && !self.is_excused && relation.sign == Sign::Equal)
     }
 
     fn mend(&mut self, search: Option<&mut Search>) -> Option<Mend> {
@@ -202,7 +237,11 @@ impl<'c> Charge<'c> {
         let suspect = Suspect {
             left: checker.written(link.left?)?,
             right: checker.written(link.right)?,
-            editable: if is_fixed || search.is_none() { &[Hand::Right] } else { &[Hand::Right, Hand::Left] },
+            editable: match self.misfit {
+                Some(Hand::Left) => &[Hand::Left],
+                None if !is_fixed => &[Hand::Right, Hand::Left],
+                _ => &[Hand::Right],
+            },
             neighbours: &neighbours,
             dialect: Dialect::Latex,
             refuted: self.is_detour,
@@ -222,6 +261,12 @@ impl<'c> Charge<'c> {
             return true;
         }
         let shared = before.len() == after.len() && before.iter().all(|a| after.iter().any(|b| is_same_part(a, b)));
+        let sides = [&self.case.relation.lhs, &self.case.relation.rhs];
+        let shared = shared && (self.system.is_some() || totals(sides[0]) <= totals(sides[1]));
+        // Solving sheds a few constant factors at most.
+        if self.system.is_some() && 2 * old.intersection(&new).count() < old.len() {
+            return false;
+        }
         let (kept, brought) = (is_within(&old, &new), is_within(&new, &old));
         // On its own, A = B may be an equation to solve, unless the names agree.
         let Case { link, relation, .. } = self.case;
@@ -229,7 +274,12 @@ impl<'c> Charge<'c> {
             && link.previous.is_none()
             && link.restates.is_none()
             && !is_derivative(&relation.lhs);
-        shared && if self.is_excused || stands_alone { kept && brought } else { kept || brought }
+        shared
+            && if (self.is_excused && self.system.is_none()) || stands_alone {
+                kept && brought
+            } else {
+                kept || brought
+            }
     }
 
     /// Whether the written edit is of the size of a slip.
@@ -243,6 +293,10 @@ impl<'c> Charge<'c> {
     /// Whether the edited step says something that the author can have meant.
     fn is_meant(&self, hand: Hand, side: &Tree, edited: &Relation) -> bool {
         let Case { link, relation, .. } = self.case;
+        let is_new = !alike(&edited.lhs, &edited.rhs) && !self.checker.ledger.repeats(edited);
+        if self.misfit.is_some() {
+            return is_new;
+        }
         let (old, new, other) = match hand {
             Hand::Left => (&relation.lhs, &edited.lhs, &relation.rhs),
             Hand::Right => (&relation.rhs, &edited.rhs, &relation.lhs),
@@ -259,11 +313,8 @@ impl<'c> Charge<'c> {
             link.restates.and_then(|link| self.checker.outline.sides[self.checker.outline.links[link].right].tree());
         let redefines = definable(&relation.lhs).is_some()
             && restated.is_some_and(|before| Census::of(before).has_same_letters(&Census::of(side)));
-        keeps_names
-            && !redefines
-            && swaps_like_for_like(old, new)
-            && !alike(&edited.lhs, &edited.rhs)
-            && !self.checker.ledger.repeats(edited)
+        let invents_root = self.system.is_none() && has_root(new) && !has_root(old) && !has_root(other);
+        is_new && keeps_names && !invents_root && !redefines && swaps_like_for_like(old, new)
     }
 }
 
@@ -288,7 +339,9 @@ impl Judge for Charge<'_> {
         };
         self.proofs = self.proofs.saturating_sub(1);
         let mut prover = self.prover(&edited);
-        let proof = prover.by_definitions().or_else(|| prover.by_facts(&self.facts));
+        // Facts can make almost anything equal to some number.
+        let may_use_facts = self.system.is_some() || !is_numeric(&edited.rhs);
+        let proof = prover.by_definitions().or_else(|| may_use_facts.then(|| prover.by_facts(&self.facts))?);
         // A row that holds without its premises doesn't solve them.
         proof.is_some() && (self.system.is_none() || self.checker.prover(&edited).by_definitions().is_none())
     }

@@ -74,6 +74,7 @@ impl Checker<'_> {
             Ruling::Holds(support) => {
                 let role = match as_equation() {
                     Role::Equation if support.is_identity => Role::Identity,
+                    Role::Setting => Role::Setting,
                     _ if is_zero(&relation.lhs) || is_numeric(&relation.rhs) => Role::Equation,
                     role => role,
                 };
@@ -174,7 +175,7 @@ impl Checker<'_> {
             self.live.add_condition(premise(self, trail.id, row.clone()));
         }
         let is_passing = link.inline && definable(&relation.lhs).is_some();
-        if !is_stationary && !is_passing && trail.role != Role::Identity {
+        if !is_stationary && !is_passing && !matches!(trail.role, Role::Identity | Role::Setting) {
             let row = Relation { sign: relation.sign, ..row };
             self.live.add_row(premise(self, trail.id, row));
         }

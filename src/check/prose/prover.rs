@@ -2,7 +2,7 @@
 
 use super::slip::unknowns;
 use crate::algebra::{Proof, Settings, Unproved, prove};
-use crate::check::verdict::by_guess;
+use crate::check::verdict::{by_guess, with};
 use crate::scope::Scope;
 use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
 use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
@@ -231,6 +231,9 @@ impl<'a> Prover<'a> {
             return None;
         }
         self.tried.push(key);
+        if !self.is_equation() {
+            facts = with(&facts, &self.scope.counts(&reading.claim));
+        }
         let strict = Settings { work: self.work(), ..Settings::default() };
         let mut proof = match prove(&reading.claim, &facts, Settings { lenient: true, ..strict }) {
             Ok(proof) => proof,

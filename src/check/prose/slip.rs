@@ -2,7 +2,7 @@
 
 use crate::scope::prose::{as_written, is_same_part};
 use crate::syntax::{Form, Tree};
-use crate::term::{Call, Node, Operator, Range, Symbol, Term};
+use crate::term::{Call, Function, Node, Operator, Range, Symbol, Term};
 
 /// The most letters that a slip adds and removes, all told: xᵢ is two.
 const MOST_LETTERS: usize = 4;
@@ -51,7 +51,8 @@ pub fn swaps_like_for_like(old: &Term, new: &Term) -> bool {
         a.kind().random == b.kind().random && first.holes() == second.holes() && first.accents == second.accents
     };
     let (removed, added) = (lacking(&old, &new), lacking(&new, &old));
-    old_calls == new_calls && removed.iter().all(|a| added.iter().all(|b| is_like(a, b)))
+    (old_calls == new_calls || (removed.is_empty() && added.is_empty() && old_calls < new_calls))
+        && removed.iter().all(|a| added.iter().all(|b| is_like(a, b)))
 }
 
 /// Each use of a free name that is no index, and how many calls and moments there are.
@@ -98,4 +99,23 @@ pub fn unknowns<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Term> {
     };
     terms.into_iter().for_each(|term| term.each(&mut note));
     found
+}
+
+/// How many sums of a bare probability a side has. Where one goes, it has been summed to 1.
+pub fn totals(side: &Term) -> usize {
+    let is_opaque = |term: &Term| matches!(&**term, Node::Call(call) if call.opaque);
+    let mut count = 0;
+    side.each(&mut |part| count += usize::from(matches!(&**part, Node::Big(_, _, body) if is_opaque(body))));
+    count
+}
+
+/// Whether a side takes a root. One that an edit brings in may be defined only where the step is trivial.
+pub fn has_root(side: &Term) -> bool {
+    side.any(&mut |part| match &**part {
+        Node::Apply(function, _) => *function == Function::Sqrt,
+        Node::Pow(_, power) => power.any(&mut |part| {
+            matches!(**part, Node::Div(..)) || part.as_number().is_some_and(|number| !number.is_int())
+        }),
+        _ => false,
+    })
 }

@@ -55,7 +55,7 @@ fn a_chain_runs_on_across_prose() {
 fn a_where_clause_explains_the_display_before_it() {
     let text = r"$$(a + b)^2 + a = s^2 + a$$ where $s = a + b$.";
     check(text, "P");
-    check(r"$$(a + b)^2 + a = s^2 + a$$ Next, $s = a + b$.", "U");
+    check(r"$$(a + b)^2 + a = s^2 + a$$ Next, let $s = a + b$.", "U");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_definition_holds_at_other_arguments() {
 
 #[test]
 fn a_definition_that_ignores_its_argument_is_about_that_one_only() {
-    check(r"$$K(m) = a + b$$ Thus $$D = K(m_1) - K(m_2) = 2 (a + b)$$", "GGU");
+    check(r"$$K(m) = a + b$$ Thus $$K(u) - K(v) + a = a$$", "GU");
 }
 
 #[test]
@@ -223,4 +223,40 @@ fn a_verdict_names_the_lines_that_it_rests_on() {
     let uses = findings(text).steps.pop().unwrap().uses;
     let lines: Vec<_> = uses.iter().map(|(_, byte)| text[..*byte].lines().count()).collect();
     assert_eq!(lines, [1, 3]);
+}
+
+#[test]
+fn a_repair_that_is_defined_nowhere_is_no_evidence() {
+    check(
+        r"$$W = \sum_{j=1}^k c_j \log \frac{1}{k} + \sum_{j=1}^k c_j + m = m \log \frac{1}{k} + \sum_{j=1}^k c_j + m$$",
+        "GU",
+    );
+}
+
+#[test]
+fn a_bound_is_no_claim_and_a_label_no_arithmetic() {
+    check(r"Any weight has $0 \leq w \leq 1$, and it would be absurd that $$0 = 1$$", "U");
+}
+
+#[test]
+fn an_example_value_of_a_random_variable_proves_no_law() {
+    let text = r"$$X = 3$$ In general $$\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y) + \mathrm{Cov}(X, Y)$$";
+    check(text, "GR");
+}
+
+#[test]
+fn a_matrix_that_the_text_keeps_transposing_is_not_symmetric() {
+    let declared = "<!-- sumwise: matrix A, M: n x n -->\n\n";
+    let text = format!(r"{declared}$$(A M)^T A + A^T = M^T A^T A + A^T$$");
+    pair(&text, "P", ("M^T A^T A", "M^T A A"), "R");
+}
+
+#[test]
+fn a_formula_in_one_variable_hides_nothing() {
+    pair(r"$$g(t) = t^3 e^t$$ $$g'(t) = (3 t^2 + t^3) e^t$$", "GP", ("(3 t^2 + t^3) e^t", "7 t^5 - e^t"), "GR");
+}
+
+#[test]
+fn an_equation_before_an_arrow_is_a_premise() {
+    pair(r"$$2 u + v = 7 w \iff v = 7 w - 2 u$$", "GP", ("- 2 u", "+ 2 u"), "GR");
 }

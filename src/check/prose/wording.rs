@@ -41,12 +41,16 @@ impl<'a> Checker<'a> {
                     || [&lhs, &rhs].into_iter().all(|side| has_differential(&side.term));
                 match self.scope.relate(&lhs.term, sign, &rhs.term) {
                     Ok(relation) => Ok(Case { place, link, relation, guessed }),
-                    Err(fault) => Err(self.misfit(place, Relation::new(lhs.term, sign, rhs.term), guessed, fault)),
+                    Err(fault) => Err(step(self, Verdict::Undecided, &fault.message)),
                 }
             }
-            (Ok(lhs), Err(fault)) if is_misfit(&fault) => {
-                let guessed = lhs.guess.is_some();
-                Err(self.misfit(place, Relation::new(lhs.term, sign, Term::number(0)), guessed, fault))
+            (Ok(lhs), Err(fault)) if fault.shapes => {
+                let relation = Relation::with_zero(lhs.term, sign);
+                Err(self.misfit(&Case { place, link, relation, guessed: lhs.guess.is_some() }, Hand::Right, fault))
+            }
+            (Err(fault), Ok(rhs)) if fault.shapes && link.previous.is_none() => {
+                let relation = Relation::new(Term::number(0), sign, rhs.term);
+                Err(self.misfit(&Case { place, link, relation, guessed: rhs.guess.is_some() }, Hand::Left, fault))
             }
             (_, Err(fault)) => Err(self.unreadable(link, link.right, fault)),
             (Err(fault), _) => Err(self.unreadable(link, left, fault)),
@@ -54,19 +58,15 @@ impl<'a> Checker<'a> {
     }
 
     /// Shapes are mostly inferred, so a misfit refutes a step only if one small edit makes it provable.
-    fn misfit(&self, place: usize, relation: Relation, guessed: bool, fault: Fault) -> Box<Step> {
-        let link = &self.outline.links[place];
-        let case = Case { place, link, relation, guessed };
-        let mut step = self.blank(link, Verdict::Undecided);
-        step.reason = Some(fault.message.clone());
-        if let Some(mend) =
-            (is_misfit(&fault) && !guessed && !link.hedged && !link.inline).then(|| self.reshape(&case)).flatten()
-        {
+    fn misfit(&self, case: &Case, hand: Hand, fault: Fault) -> Box<Step> {
+        let mut step = self.blank(case.link, Verdict::Undecided);
+        let mut reason = fault.message;
+        if let Some(mend) = self.reshape(case, hand) {
             step.verdict = Verdict::Refuted;
-            self.word_mend(&mut step, link, &mend);
-            step.reason = Some(format!("{}: {}", fault.message, mend.reason));
+            self.word_mend(&mut step, case.link, &mend);
+            reason = format!("{reason}: {}", mend.reason);
         }
-        Box::new(step)
+        Box::new(Step { reason: Some(reason), ..step })
     }
 
     fn unreadable(&mut self, link: &Link, side: usize, fault: Fault) -> Box<Step> {
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         if side == link.right && written.written.as_ref().is_err_and(|error| error.fatal) {
             self.problem(written.origin, fault.span.clone(), fault.message.clone(), true);
         }
-        let verdict = if is_misfit(&fault) { Verdict::Undecided } else { Verdict::Unreadable };
+        let verdict = if fault.shapes { Verdict::Undecided } else { Verdict::Unreadable };
         let place = self.place_of(link, side, fault.span);
         Box::new(Step { fault: place, reason: Some(fault.message), ..self.blank(link, verdict) })
     }
@@ -150,11 +150,6 @@ impl<'a> Checker<'a> {
         places.dedup();
         places
     }
-}
-
-/// Whether the notation is understood, but the shapes don't fit, be they stated or inferred.
-fn is_misfit(fault: &Fault) -> bool {
-    fault.shapes
 }
 
 /// In dy = 2x dx, the d is no factor.

@@ -43,6 +43,8 @@ pub struct Link<'a> {
     pub inline: bool,
     /// It stands in the statement of a theorem.
     pub in_theorem: bool,
+    /// An arrow leads away from it, and none to it.
+    pub is_premise: bool,
     /// It is marked `!`.
     pub demanded: bool,
     /// The author says that it isn't exact, or isn't true.
@@ -158,6 +160,10 @@ impl<'a> Reader<'a> {
             };
             self.chain(origin, formula, chain, voice, inline);
         }
+        let links = &mut self.outline.links[start..];
+        let is_arrow = |link: &Link| matches!(link.connective, Connective::Implies | Connective::Equivalent);
+        let premises = links.iter().position(is_arrow).unwrap_or(0);
+        links[..premises].iter_mut().for_each(|link| link.is_premise = true);
         if start < self.outline.links.len() {
             self.outline.items.push(Item::Links(start..self.outline.links.len()));
         }
@@ -202,6 +208,7 @@ impl<'a> Reader<'a> {
                 voice,
                 inline,
                 in_theorem: self.in_theorem,
+                is_premise: false,
                 demanded: link.notes.contains(&Note::Demanded),
                 hedged: self.sentence.hedged || remarks(link).any(|words| words == "?" || hedges(words)),
                 labels: labels(formula, link.row),

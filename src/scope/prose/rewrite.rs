@@ -1,7 +1,7 @@
 //! Puts what the document has said about a term in its place.
 
 use super::ledger::{Entry, Ledger, Role};
-use super::names::{variable, varied};
+use super::names::{is_numeric, variable, varied};
 use super::pattern::{Bindings, as_written, instantiate, matches};
 use crate::term::{Call, FactId, Node, Relation, Symbol, Term};
 
@@ -38,9 +38,10 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// For the sides of one step.
     pub fn new<'t>(ledger: &'a Ledger, sides: impl IntoIterator<Item = &'t Term>) -> Self {
+        let sides: Vec<&Term> = sides.into_iter().collect();
         Rewriter {
             ledger,
-            frozen: sides.into_iter().flat_map(varied).collect(),
+            frozen: sides.iter().flat_map(|side| varied(side)).chain(lone_variable(&sides, ledger)).collect(),
             open: Vec::new(),
             differentiated: 0,
             work: 0,
@@ -147,6 +148,10 @@ impl<'a> Rewriter<'a> {
             if self.differentiated > 0 && !matches!(entry.role, Role::Definition | Role::Identity) {
                 continue;
             }
+            // Data stay data on both sides of a step that differentiates.
+            if entry.role == Role::Model && !self.frozen.is_empty() {
+                continue;
+            }
             let Some((body, bindings)) = apply(entry, term) else { continue };
             if chosen.is_some() && skip == 0 {
                 self.had_choice = true;
@@ -184,6 +189,15 @@ impl<'a> Rewriter<'a> {
             self.used.push(id);
         }
     }
+}
+
+/// The one name in a step, if the text differentiates by it: the step is then about a function of it.
+fn lone_variable(sides: &[&Term], ledger: &Ledger) -> Option<Symbol> {
+    let mut lone = None;
+    let has_other = sides.iter().any(|side| {
+        side.any(&mut |part| matches!(&**part, Node::Name(name, _) if lone.get_or_insert_with(|| name.clone()) != name))
+    });
+    lone.filter(|name| !has_other && ledger.is_varied(name) && !sides.iter().any(|side| is_numeric(side)))
 }
 
 /// The right side of `entry` and the values of its variables, if its left side matches `term`.

@@ -54,6 +54,7 @@ pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger
         () if is_zero(lhs) || (is_zero(rhs) && !link.concludes()) => Some(Role::Condition),
         () if definable(lhs).is_some() => link.restates.is_none().then(|| of_equation(relation, ledger)),
         () if is_derivative(lhs) => None,
+        () if link.is_premise => Some(Role::Condition),
         () if link.voice == Voice::Granting => Some(Role::Setting),
         () => (supposed || is_new_name(rhs, ledger)).then_some(Role::Equation),
     }
