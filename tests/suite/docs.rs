@@ -30,7 +30,9 @@ fn every_command_runs_and_prints_what_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["docs", "derivations"] {
         fs::create_dir(folder.path().join(name)).unwrap();
-        files(name).for_each(|file| drop(fs::copy(&file, folder.path().join(&file)).unwrap()));
+        for file in files(name) {
+            fs::copy(&file, folder.path().join(&file)).unwrap();
+        }
     }
     fs::write(folder.path().join("answers.txt"), "hint\n").unwrap();
     let mut compared = 0;
