@@ -9,7 +9,7 @@ use crate::finding::Findings;
 /// use sumwise::document::{Format, Macros, Source};
 /// use sumwise::finding::Verdict;
 ///
-/// let text = "Σ(xᵢ + c) = Σxᵢ + n·c\n(a + b)² = a² + ab + b²";
+/// let text = "Σ(xᵢ + c) = Σxᵢ + n·c\n(a + b)² = a² + 3ab + b²";
 /// let steps = sumwise::check(&Source::new(Format::Derivation, text)?, &Macros::default(), false).steps;
 ///
 /// assert_eq!(steps[0].verdict, Verdict::Proved);

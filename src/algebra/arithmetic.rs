@@ -5,7 +5,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use super::Unproved;
 use super::atom::{Head, Label, UNIT};
 use super::engine::{Algebra, Outcome};
-use super::poly::{Exponent, Id, LARGEST_EXPONENT, Monomial, ONE, Poly, Product};
+use super::poly::{Exponent, Id, LARGEST_EXPONENT, Monomial, ONE, Poly, Product, multiplied};
 use crate::laws::Law;
 use crate::term::Rational;
 
@@ -17,6 +17,9 @@ fn bits(value: &Rational) -> usize {
 }
 
 pub fn number_power(base: &Rational, exponent: i64) -> Outcome<Rational> {
+    if base.is_one() || exponent == 1 {
+        return Ok(base.clone());
+    }
     let times = exponent.unsigned_abs() as usize;
     let is_unit = base.is_int() && base.numerator().unsigned_abs().is_one();
     if !is_unit && bits(base).saturating_mul(times) > 2 * LONGEST_NUMBER_BITS {
@@ -57,15 +60,21 @@ impl Algebra {
             return Ok(other.scale(factor));
         }
         if let (Some(x), Some(y), None) = (a.as_term(), b.as_term(), self.atoms.size(a)) {
-            return self.expand((x.0.times(&y.0), &x.1 * &y.1));
+            return self.expand((x.0.times(&y.0), multiplied(&x.1, &y.1)));
         }
         if self.atoms.size(a).is_some() && self.atoms.size(b).is_some() {
             return self.matrix_product(a, b);
         }
         let mut terms = Vec::with_capacity(a.len() * b.len());
-        for x in a.terms() {
-            for y in b.terms() {
-                self.push_reduced(&mut terms, (x.0.times(&y.0), &x.1 * &y.1))?;
+        // A square has each cross term twice.
+        let is_square = a == b;
+        for (place, x) in a.terms().iter().enumerate() {
+            let doubled = if is_square { multiplied(&x.1, &Rational::from(2)) } else { x.1.clone() };
+            for (gap, y) in b.terms()[if is_square { place } else { 0 }..].iter().enumerate() {
+                self.push_reduced(
+                    &mut terms,
+                    (x.0.times(&y.0), multiplied(if gap == 0 { &x.1 } else { &doubled }, &y.1)),
+                )?;
             }
         }
         Ok(Poly::collect(terms))
@@ -93,11 +102,11 @@ impl Algebra {
         }
         self.spend(poly.len())?;
         if let Some((monomial, coefficient)) = poly.as_term() {
-            return self.expand((monomial.times(&product.0), coefficient * product.1));
+            return self.expand((monomial.times(&product.0), multiplied(coefficient, &product.1)));
         }
         let mut terms = Vec::with_capacity(poly.len());
         for (monomial, coefficient) in poly.terms() {
-            self.push_reduced(&mut terms, (monomial.times(&product.0), coefficient * &product.1))?;
+            self.push_reduced(&mut terms, (monomial.times(&product.0), multiplied(coefficient, &product.1)))?;
         }
         Ok(Poly::collect(terms))
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Unproved;
 use super::atom::{Atoms, Head, Label, Reach, UNIT};
 use super::engine::{Algebra, Outcome};
-use super::poly::{Id, Monomial, ONE, Poly, as_rational};
+use super::poly::{Id, Monomial, ONE, Poly, as_rational, multiplied};
 use super::special::half;
 use crate::laws::Law;
 use crate::term::{Function, Operator, Rational};
@@ -100,7 +100,8 @@ impl Algebra {
                     variation.done.insert(atom, change);
                 }
                 if let Some(change) = variation.done.get(&atom).filter(|change| !change.is_zero()) {
-                    let rest = (monomial.over(&Monomial::power(atom, ONE)), coefficient * as_rational(exponent));
+                    let rest =
+                        (monomial.over(&Monomial::power(atom, ONE)), multiplied(coefficient, &as_rational(exponent)));
                     self.times(rest, change)?.append_to(&mut terms);
                 }
             }

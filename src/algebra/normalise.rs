@@ -8,11 +8,14 @@ use super::atom::{Head, Label, Parts, Size, UNIT};
 use super::domain::Requirement;
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
-use super::poly::{Id, Monomial, Poly, Product, as_integer, is_negative};
+use super::poly::{Id, Monomial, Poly, Product, as_integer, is_negative, multiplied};
 use super::sign::Signs;
 use super::special::half;
 use crate::laws::Law;
 use crate::term::{Binder, Defined, FactId, Function, Node, Rational, Shape, Sign, Symbol, Term};
+
+/// So many plain factors are multiplied in one go, with no bound checked on the way.
+const FEW_FACTORS: usize = 8;
 
 /// What reading a term keeps track of.
 #[derive(Default)]
@@ -230,6 +233,16 @@ impl Algebra {
 
     fn multiply(&mut self, terms: &[Term]) -> Outcome<Poly> {
         let mut factors = self.all(terms)?;
+        if factors.iter().all(|factor| factor.len() == 1 && self.atoms.size(factor).is_none())
+            && factors.len() <= FEW_FACTORS
+        {
+            let terms = factors.iter().flat_map(Poly::terms);
+            let product =
+                terms.fold((Monomial::default(), Rational::ONE), |a, b| (a.0.times(&b.0), multiplied(&a.1, &b.1)));
+            if as_integer(&product.1).is_some() {
+                return self.expand(product);
+            }
+        }
         let sums = factors.iter().filter(|factor| factor.len() > 1).count();
         if sums > 0 && factors.iter().filter(|factor| factor.as_constant().is_none()).count() > 1 {
             if self.settings.laws.contains(Law::Expand) {

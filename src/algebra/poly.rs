@@ -38,6 +38,15 @@ pub fn as_integer(value: &Rational) -> Option<i64> {
     i32::try_from(value.numerator()).ok().filter(|_| value.is_int()).map(i64::from)
 }
 
+/// Most coefficients are whole, and need no gcd.
+pub fn multiplied(a: &Rational, b: &Rational) -> Rational {
+    if a.is_int() && b.is_int() { Rational::from(a.numerator() * b.numerator()) } else { a * b }
+}
+
+fn added(a: &Rational, b: &Rational) -> Rational {
+    if a.is_int() && b.is_int() { Rational::from(a.numerator() + b.numerator()) } else { a + b }
+}
+
 pub fn is_negative(value: &Rational) -> bool {
     value.sign() == Sign::Negative
 }
@@ -205,7 +214,7 @@ impl Poly {
         terms.dedup_by(|later, kept| {
             let alike = later.0 == kept.0;
             if alike {
-                kept.1 += &later.1;
+                kept.1 = added(&kept.1, &later.1);
             }
             alike
         });
@@ -288,7 +297,7 @@ impl Poly {
         for (monomial, coefficient) in other.terms() {
             let mut coefficient = change(coefficient);
             while let Some(term) = own.next_if(|term| term.0 >= *monomial) {
-                if term.0 == *monomial { coefficient += &term.1 } else { terms.push(term.clone()) }
+                if term.0 == *monomial { coefficient = added(&coefficient, &term.1) } else { terms.push(term.clone()) }
             }
             terms.extend((!coefficient.is_zero()).then(|| (monomial.clone(), coefficient)));
         }
@@ -312,10 +321,13 @@ impl Poly {
         if factor.is_zero() {
             return Poly::zero();
         }
-        Poly(Rc::new(self.0.iter().map(|term| (term.0.times(monomial), &term.1 * factor)).collect()))
+        Poly(Rc::new(self.0.iter().map(|term| (term.0.times(monomial), multiplied(&term.1, factor))).collect()))
     }
 
     pub fn over_term(&self, (monomial, coefficient): &Product) -> Poly {
+        if monomial.is_one() && coefficient.is_one() {
+            return self.clone();
+        }
         self.times_term(&monomial.map_exponents(|exponent| -exponent), &(Rational::ONE / coefficient))
     }
 
@@ -391,7 +403,8 @@ impl Poly {
             if part.is_zero() || part.len() * divisor.len() > 20_000 {
                 break;
             }
-            let multiples = part.0.iter().flat_map(|a| divisor.0.iter().map(|b| (a.0.times(&b.0), &a.1 * &b.1)));
+            let multiples =
+                part.0.iter().flat_map(|a| divisor.0.iter().map(|b| (a.0.times(&b.0), multiplied(&a.1, &b.1))));
             rest = rest.minus(&Poly::collect(multiples.collect()));
             quotient = quotient.plus(&part);
         }

@@ -14,6 +14,9 @@ const FUEL: u32 = 150;
 pub const FULL_DEPTH: u8 = 4;
 const FULL_FUEL: u32 = 2000;
 
+/// A known polynomial with more terms than this is no use to a shorter one.
+const SHORT: usize = 4;
+
 /// The signs that a number may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signs(u8);
@@ -472,9 +475,13 @@ impl Algebra {
             return Ok(known_signs.times(Signs::of(&factor)).plus(Signs::of(&offset)));
         }
         let divides = |lead: &&Product| !lead.0.is_one() && poly.terms().iter().any(|term| lead.0.divides(&term.0));
-        for lead in known.terms().iter().filter(|_| known_signs != Signs::NOT_ZERO).filter(divides).take(4) {
+        let may_help = known_signs != Signs::NOT_ZERO && known.len() <= poly.len() + SHORT;
+        for lead in known.terms().iter().filter(|_| may_help).filter(divides).take(4) {
             self.narrow(&mut signs, |algebra| {
-                let (quotient, rest) = poly.reduced_by(known, lead, 8);
+                // Dividing by any term but one of the highest degree makes the remainder grow.
+                let is_highest = known.terms().iter().all(|term| term.0.degree() <= lead.0.degree());
+                let (quotient, rest) =
+                    poly.reduced_by(known, lead, if is_highest && known.len() <= SHORT { 8 } else { 1 });
                 algebra.spend(poly.len() + quotient.len() * known.len())?;
                 // Where the known polynomial is 0, a multiple of it by a pole need not be.
                 let may_vanish = Signs::ZERO.within(known_signs);

@@ -90,7 +90,7 @@ struct Stuck(String);
 ///
 /// let task = Task { expression: "Σ(yᵢ − s·xᵢ)²".into(), goal: Goal::Minimize("s".into()), ..Task::default() };
 /// let derivation = sumwise::derive(&task)?;
-/// assert_eq!(derivation.solution(), [("s".to_string(), "Σxᵢyᵢ/Σxᵢ²".to_string())]);
+/// assert_eq!(derivation.solution(), [("s".to_string(), "Σxᵢyᵢ / Σxᵢ²".to_string())]);
 /// assert_eq!(derivation.conditions(), ["Σxᵢ² ≠ 0"]);
 /// assert_eq!(derivation.nature(), Some(Nature::Minimum));
 /// # Ok::<(), String>(())

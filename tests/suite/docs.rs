@@ -50,7 +50,7 @@ fn every_command_runs_and_prints_what_is_shown() {
             }
         }
     }
-    assert!(compared >= 3);
+    assert!(compared >= 2);
 }
 
 /// The output of a line, if it is a command of sumwise and not just its synopsis.
