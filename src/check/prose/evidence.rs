@@ -185,7 +185,7 @@ impl<'c> Charge<'c> {
         let granted = if self.is_excused { Vec::new() } else { custom.grants(claim) };
         // The more that a counterexample satisfies, the more a repair may rest on. The firm facts it must satisfy.
         let fuller = (all != firm).then(|| self.search(claim, &with(&all, &granted), Effort::Quick)).flatten();
-        let fuller = fuller.or_else(|| self.search(claim, &with(&firm, &granted), Effort::Full));
+        let fuller = fuller.or_else(|| self.search(claim, &with(&firm, &granted), Effort::Moderate));
         let mut accusation = fuller.or_else(|| {
             // A step that fails only against custom is no detour.
             self.is_detour = false;
