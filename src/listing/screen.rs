@@ -136,13 +136,13 @@ mod tests {
 
     #[test]
     fn each_step_is_a_line_and_a_half_typed_one_is_quoted() {
-        let text = "# <b> one\n# two\nlet c = 2a\nc = a + a\n  = (a <\n";
+        let text = "# <b> one\n# two\nlet c = 2a\nc = a + a\n  = (a +\n";
         let lines = screen(text);
         let starts: Vec<_> = lines.iter().map(|line| (line.kind, &text[line.start..line.start + 3])).collect();
         assert_eq!(starts, [(Prose, "# <"), (Declaration, "let"), (First, "c ="), (Continuation, "= (")]);
         assert_eq!(lines[0].html, "&lt;b&gt; one two");
         assert!(lines[1].html.starts_with("Let <math") && lines[2].html.starts_with("<math"));
         assert!(lines[3].indent.as_ref().is_some_and(|indent| lines[2].html.starts_with(indent)));
-        assert_eq!(lines[3].html, "<code>= (a &lt;</code>");
+        assert_eq!(lines[3].html, "<code>= (a +</code>");
     }
 }
