@@ -110,7 +110,8 @@ impl<'a> Checker<'a> {
 
     fn word_support(&self, step: &mut Step, support: &Support) {
         record_proof(step, &support.proof, NOTATION);
-        if self.laws && support.proof.assumed().is_empty() {
+        // With facts, each proof that fails for want of a law is slow to give up, so those that fired are named.
+        if self.laws && support.proof.assumed().is_empty() && support.facts.is_empty() {
             step.laws = least_laws(&support.claim, &support.facts, support.proof.laws()).iter().collect();
         }
         step.uses = self.places(&support.uses);
