@@ -97,7 +97,7 @@ impl Algebra {
         self.learn_of_factors(&factors, signs, source, 0)
     }
 
-    fn is_line_in_a_name(&self, poly: &Poly) -> bool {
+    pub fn is_line_in_a_name(&self, poly: &Poly) -> bool {
         let mut factors = poly.terms().iter().flat_map(|term| term.0.factors());
         matches!((factors.next(), factors.next()), (Some(&(atom, ONE)), None) if matches!(self.atoms.head(atom), Head::Name(_)))
     }

@@ -201,6 +201,9 @@ impl Algebra {
     /// The cheap methods, and then the deep ones if those leave too much open.
     fn find_sign(&mut self, poly: &Poly, mut signs: Signs, depth: u8) -> Outcome<Signs> {
         self.narrow(&mut signs, |algebra| Ok(algebra.known_sign(poly)))?;
+        if self.has_plain_bounds(poly) {
+            return Ok(signs);
+        }
         if self.takes_both_signs(poly) {
             // Only its factors can show that it isn't 0.
             let has_factors = poly.as_atom().is_none()
@@ -240,6 +243,14 @@ impl Algebra {
             }
         }
         signs
+    }
+
+    /// Whether it is a line in one name, as n − 1 is, and so is all that is known of that name.
+    fn has_plain_bounds(&self, poly: &Poly) -> bool {
+        let Some(name) = poly.atoms().next().filter(|_| self.is_line_in_a_name(poly)) else { return false };
+        let mut about =
+            self.knowledge.known.iter().filter(|known| known.poly.atoms().any(|atom| self.is_alike(atom, name)));
+        about.all(|known| known.reach.indices == 0 && self.is_line_in_a_name(&known.poly))
     }
 
     /// Whether it has an odd degree in a name that no known sign restricts, so that no search can find its sign.
