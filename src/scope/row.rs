@@ -60,7 +60,7 @@ impl Resolver<'_> {
         if !row.factors.is_empty() {
             let term = self.nested(first.tree.span.clone(), |this| this.product(&mut row))?;
             items.push(Item::Term(match first.by {
-                Plus::Plus => term,
+                Plus::Add => term,
                 Plus::Minus => -term,
                 Plus::Other('±') => self.either_sign() * term,
                 Plus::Other(_) => -(self.either_sign() * term),

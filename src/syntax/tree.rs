@@ -75,7 +75,7 @@ pub struct Joined<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plus {
     /// Also of a first term without a sign.
-    Plus,
+    Add,
     Minus,
     /// Outside our mathematics: ±, ∓, ∪, ∩, ∖, ⊕, ∧, ∨.
     Other(char),

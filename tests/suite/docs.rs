@@ -46,7 +46,9 @@ fn every_command_runs_and_prints_what_is_shown() {
                 compared += 1;
             }
             if language == "sh" {
-                printed = block.replace("\\\n", " ").lines().filter_map(|line| run(line, folder.path())).last();
+                for line in block.replace("\\\n", " ").lines() {
+                    printed = run(line, folder.path()).or(printed);
+                }
             }
         }
     }

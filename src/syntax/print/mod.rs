@@ -190,12 +190,12 @@ impl Printer {
 
     fn sum(&mut self, terms: &[Joined<Plus>]) {
         let symbol = |sign| match sign {
-            Plus::Plus => '+',
+            Plus::Add => '+',
             Plus::Minus => '−',
             Plus::Other(symbol) => symbol,
         };
         let Some((first, others)) = terms.split_first() else { return };
-        if first.by != Plus::Plus || others.is_empty() {
+        if first.by != Plus::Add || others.is_empty() {
             self.symbol(symbol(first.by));
         }
         self.tree(&first.tree);
@@ -332,9 +332,8 @@ fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
         Some(Form::Number(digits)) => digits.parse::<u16>().ok().map(usize::from),
         Some(_) => None,
     };
-    let terms = || {
-        by.iter().map(|(_, times)| Joined::new(Plus::Plus, times.clone().unwrap_or(Form::Number("1".into()).into())))
-    };
+    let terms =
+        || by.iter().map(|(_, times)| Joined::new(Plus::Add, times.clone().unwrap_or(Form::Number("1".into()).into())));
     match (by, by.iter().map(|(_, times)| count(times)).sum::<Option<usize>>()) {
         ([(_, times)], _) => times.clone(),
         (_, Some(total)) => Some(Form::Number(total.to_string()).into()),

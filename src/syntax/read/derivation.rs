@@ -101,7 +101,7 @@ impl<'a> Paragraph<'a> {
                 _ if self.matrices > 0 || (is_unfinished && is_indented) || last.kind == Kind::Text("and") => true,
                 Kind::Compare(_) | Kind::Connect(_) => self.keyword.is_none(),
                 Kind::Text("and" | "or") | Kind::By(_) | Kind::Close(_) => true,
-                Kind::Plus(Plus::Plus) | Kind::Times(_) | Kind::Star => true,
+                Kind::Plus(Plus::Add) | Kind::Times(_) | Kind::Star => true,
                 Kind::Plus(_) => is_indented && (self.brackets > 0 || !self.has_sign || !next.has_sign),
                 _ => is_indented && self.brackets > 0 && !next.has_sign,
             }

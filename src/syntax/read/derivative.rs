@@ -37,10 +37,10 @@ fn numerator(top: &Tree) -> Option<(&Tree, Option<Tree>)> {
             Some((&head.tree, Some(row_of(rest.to_vec()))))
         }
         // Authors leave the brackets off ∂(a + b).
-        Form::Sum(terms) if terms.first()?.by == Plus::Plus => {
+        Form::Sum(terms) if terms.first()?.by == Plus::Add => {
             let (head, of) =
                 numerator(&terms[0].tree).filter(|(head, _)| matches!(differential(head), Some(('∂', _))))?;
-            let first = Joined::new(Plus::Plus, of?);
+            let first = Joined::new(Plus::Add, of?);
             let span = first.tree.span.start..top.span.end;
             let terms = [first].into_iter().chain(terms[1..].iter().cloned()).collect();
             Some((head, Some(Tree { span, form: Form::Sum(terms) })))

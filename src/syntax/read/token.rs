@@ -157,7 +157,7 @@ impl Kind<'_> {
             Kind::Star => Some('*'),
             Kind::Period | Kind::Times(Times::Dot) => Some('•'),
             Kind::Times(Times::Cross) => Some('×'),
-            Kind::Plus(Plus::Plus) => Some('+'),
+            Kind::Plus(Plus::Add) => Some('+'),
             Kind::Plus(Plus::Minus) => Some('−'),
             Kind::Prime => Some('′'),
             Kind::Separator(Separator::Colon) => Some(':'),

@@ -8,7 +8,7 @@ use crate::term::{Accent, Font, Operator, Sign};
 pub fn character(symbol: char) -> Kind<'static> {
     let compare = |sign| Kind::Compare(Comparison::Plain(sign));
     match symbol {
-        '+' => Kind::Plus(Plus::Plus),
+        '+' => Kind::Plus(Plus::Add),
         '-' | '−' | '–' | '‐' | '‑' => Kind::MINUS,
         '±' | '∓' | '∪' | '∩' | '∖' | '⊕' | '⊖' | '∧' | '∨' => Kind::Plus(Plus::Other(symbol)),
         '·' | '⋅' | '∙' => Kind::Times(Times::Dot),

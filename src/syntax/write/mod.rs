@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
         let mut terms = Vec::new();
         self.terms(term, &mut terms);
         match &terms[..] {
-            [Joined { by: Plus::Plus, .. }] => terms.swap_remove(0).tree,
+            [Joined { by: Plus::Add, .. }] => terms.swap_remove(0).tree,
             _ => Form::Sum(terms).into(),
         }
     }
@@ -82,7 +82,7 @@ impl<'a> Writer<'a> {
         let magnitude = negated(term);
         let mut row = Vec::new();
         self.factors(magnitude.as_ref().unwrap_or(term), Times::Beside, true, &mut row);
-        Joined::new(if magnitude.is_some() { Plus::Minus } else { Plus::Plus }, product(row))
+        Joined::new(if magnitude.is_some() { Plus::Minus } else { Plus::Add }, product(row))
     }
 
     /// Appends `term` to a row. What reaches to the right, such as Σ, needs brackets unless it `is_last`.

@@ -120,7 +120,7 @@ fn sum(input: Input) -> Parsed {
     let (rest, (lead, first, mut terms)) = (opt(sign), term, joined(sign, term)).parse(input)?;
     let first = match lead {
         None if terms.is_empty() => return Ok((rest, first)),
-        None => Joined::new(Plus::Plus, first),
+        None => Joined::new(Plus::Add, first),
         Some((by, sign)) => Joined { by, sign, tree: first },
     };
     terms.insert(0, first);
