@@ -325,7 +325,7 @@ impl Algebra {
             };
             let (quotient, rest) = poly.reduced_by(&equation, lead, MOST_ROUNDS);
             if !quotient.is_zero() {
-                self.spend(quotient.len() * equation.len())?;
+                self.spend(MOST_ROUNDS * (quotient.len() * equation.len() + rest.len()) / 2)?;
                 self.used |= because;
                 poly = self.termwise(&rest, |algebra, monomial, coefficient| {
                     algebra.expand((monomial.clone(), coefficient.clone()))

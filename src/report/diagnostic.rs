@@ -124,10 +124,10 @@ fn notes(report: &Report, step: &Step) -> Vec<String> {
         Verdict::Conditional => format!("assuming {condition}"),
         _ => format!("provided {condition}"),
     });
-    let facts = step
-        .uses
-        .iter()
-        .map(|&(cell, at)| format!("uses {}: {}", report.line_name(cell, at), quote(report.text(cell), at)));
+    let quoted = |&(cell, at): &_| format!("uses {}: {}", report.line_name(cell, at), quote(report.text(cell), at));
+    let mut facts: Vec<String> = step.uses.iter().map(quoted).collect();
+    // One line may hold several facts.
+    facts.dedup();
     (step.counterexample.iter().map(counterexample))
         .chain(step.misconception.clone())
         .chain(step.remainder.iter().map(|remainder| format!("left side − right side = {remainder}")))

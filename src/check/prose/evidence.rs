@@ -7,7 +7,7 @@ use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
-use super::slip::{Census, has_root, swaps_like_for_like, totals, unknowns};
+use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
 use crate::check::repair::{Hand, Judge, Mend, Suspect, Written, repair};
@@ -63,7 +63,8 @@ impl Checker<'_> {
         ahead: Option<&Term>,
         excuse: Option<&Support>,
     ) -> Option<Accusation> {
-        if case.guessed || case.link.hedged || self.ledger.repeats(&case.relation) {
+        let has_acronym = [&case.relation.lhs, &case.relation.rhs].into_iter().any(may_have_acronym);
+        if case.guessed || case.link.hedged || has_acronym || self.ledger.repeats(&case.relation) {
             return None;
         }
         let custom = Custom::new(&self.ledger, ahead.into_iter().chain([&case.relation.rhs]));

@@ -2,7 +2,7 @@
 
 use crate::scope::prose::{as_written, is_same_part};
 use crate::syntax::{Form, Tree};
-use crate::term::{Call, Function, Node, Operator, Range, Symbol, Term};
+use crate::term::{Call, Function, Node, Operator, Range, Spelling, Symbol, Term};
 
 /// The most letters that a slip adds and removes, all told: xᵢ is two.
 const MOST_LETTERS: usize = 4;
@@ -118,4 +118,19 @@ pub fn has_root(side: &Term) -> bool {
         }),
         _ => false,
     })
+}
+
+/// Whether two plain capitals stand side by side as numbers. TP is as likely one name as a product.
+pub fn may_have_acronym(side: &Term) -> bool {
+    let is_capital = |factor: &Term| match &**factor {
+        Node::Name(symbol, _) => {
+            let (spelling, kind) = (symbol.spelling(), symbol.kind());
+            let is_bare = *spelling == Spelling::plain(&spelling.letters) && !kind.random && kind.shape.is_none();
+            is_bare && matches!(spelling.letters.as_bytes(), [b'A'..=b'Z'])
+        }
+        _ => false,
+    };
+    side.any(
+        &mut |part| matches!(&**part, Node::Mul(factors) if factors.windows(2).any(|pair| pair.iter().all(is_capital))),
+    )
 }

@@ -260,3 +260,10 @@ fn a_formula_in_one_variable_hides_nothing() {
 fn an_equation_before_an_arrow_is_a_premise() {
     pair(r"$$2 u + v = 7 w \iff v = 7 w - 2 u$$", "GP", ("- 2 u", "+ 2 u"), "GR");
 }
+
+#[test]
+fn a_run_of_capitals_may_be_one_name() {
+    let text = r"$$u = \frac{GW}{L} = \frac{GW}{GW + KL}$$ $$v = \frac{KW}{W} = \frac{KW}{GL + KW}$$";
+    assert!(!verdicts(text).contains('R'));
+    pair(r"$$v = K (w + 1) = K w + K$$", "GP", ("w + K", "w - K"), "GR");
+}
