@@ -37,7 +37,8 @@ pub struct Remark {
 /// Checks a derivation whose line breaks are `\n`, as those of a text field are.
 pub fn check(text: &str) -> Sheet {
     let source = Source::new(Format::Derivation, text);
-    let findings = source.as_ref().map(|source| sumwise::check(source, &Macros::default(), true)).unwrap_or_default();
+    // Finding each step's fewest laws would double the time of a keystroke, so these are the laws that fired.
+    let findings = source.as_ref().map(|source| sumwise::check(source, &Macros::default(), false)).unwrap_or_default();
     let report = Report { path: String::new(), source, findings };
     let page = match &report.source {
         Ok(source) => source.page(None).map_or("", |page| &page.text),
