@@ -1,7 +1,7 @@
 //! What is fuzzed. A target fails by panicking.
 
 use sumwise::document::{Format, Macros, Source};
-use sumwise::finding::Findings;
+use sumwise::finding::{Detail, Findings};
 use sumwise::listing::{Listing, ListingFormat};
 use sumwise::report::{Output, Printer, Report};
 
@@ -34,7 +34,8 @@ fn documents(format: Format, text: &str) {
 /// The whole of `check`, with a report that quotes every span.
 fn check(format: Format, text: &str) {
     let source = Source::new(format, text);
-    let findings = source.as_ref().map(|source| sumwise::check(source, &Macros::default(), true)).unwrap_or_default();
+    let findings =
+        source.as_ref().map(|source| sumwise::check(source, &Macros::default(), Detail::Laws)).unwrap_or_default();
     let reports = [Report { path: "fuzz".into(), source, findings }];
     for output in [Output::Text { colour: false }, Output::Json] {
         Printer { output, strict: true, explain: true }.print(&reports);

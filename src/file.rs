@@ -1,28 +1,29 @@
 //! The way from a file to its findings.
 
 use crate::document::{self, Format, Macros, Source};
-use crate::finding::Findings;
+use crate::finding::{Detail, Findings};
 
-/// Checks every step of a file. With `laws`, each proved step names the fewest laws that prove it, which takes longer.
+/// Checks every step of a file.
 ///
 /// ```
 /// use sumwise::document::{Format, Macros, Source};
-/// use sumwise::finding::Verdict;
+/// use sumwise::finding::{Detail, Verdict};
 ///
 /// let text = "Σ(xᵢ + c) = Σxᵢ + n·c\n(a + b)² = a² + 3ab + b²";
-/// let steps = sumwise::check(&Source::new(Format::Derivation, text)?, &Macros::default(), false).steps;
+/// let source = Source::new(Format::Derivation, text)?;
+/// let steps = sumwise::check(&source, &Macros::default(), Detail::Reasons).steps;
 ///
 /// assert_eq!(steps[0].verdict, Verdict::Proved);
 /// assert_eq!(steps[1].verdict, Verdict::Refuted);
 /// assert_eq!(steps[1].repair.as_ref().unwrap().side, "a² + 2ab + b²");
 /// # Ok::<(), String>(())
 /// ```
-pub fn check(source: &Source, macros: &Macros, laws: bool) -> Findings {
+pub fn check(source: &Source, macros: &Macros, detail: Detail) -> Findings {
     if let (Format::Derivation, [page]) = (source.format, &source.pages[..]) {
-        return crate::check::derivation(&page.text, laws);
+        return crate::check::derivation(&page.text, detail == Detail::Laws);
     }
     let document = document::read(source, macros);
-    let mut findings = crate::check::document(&document, laws);
+    let mut findings = crate::check::document(&document, detail);
     findings.problems.extend(document.problems);
     findings.problems.sort_by_key(|problem| (problem.cell, problem.span.start));
     findings

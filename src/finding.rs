@@ -7,6 +7,17 @@ use crate::laws::Law;
 /// Bytes of the file as decoded, or of a notebook cell's source.
 pub type Span = Range<usize>;
 
+/// How much to find out beyond the verdicts. Each level takes longer than the one before, and changes no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// What is wrong. An undecided step of a document may have no reason.
+    Verdicts,
+    /// Also why each undecided step is, and what is left of lhs − rhs.
+    Reasons,
+    /// Also the fewest laws that prove each step, in place of all that fired.
+    Laws,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     /// True wherever the facts that it uses hold and both sides are defined.

@@ -1,7 +1,7 @@
 //! The library's calls, in this process.
 
 use sumwise::document::{Format, Macros, Source};
-use sumwise::finding::Findings;
+use sumwise::finding::{Detail, Findings};
 use sumwise::listing::Listing;
 use sumwise::{Goal, Task};
 
@@ -9,7 +9,11 @@ use crate::inputs::{LINE, SLOPE};
 use crate::timing::{heading, row, seconds};
 
 pub fn check(text: &str) -> Findings {
-    sumwise::check(&Source::new(Format::Derivation, text).expect("the text is small"), &Macros::default(), false)
+    sumwise::check(
+        &Source::new(Format::Derivation, text).expect("the text is small"),
+        &Macros::default(),
+        Detail::Reasons,
+    )
 }
 
 fn task(expression: &str, goal: Goal) -> Task {

@@ -1,7 +1,7 @@
 //! The usual mistake that a false step makes: the false law with which it would be proved.
 
 use super::repair::has_matrices;
-use super::search::Search;
+use super::search::{Search, Sieve};
 use crate::algebra::{self, Calculator, Settings};
 use crate::laws::{Habit, Law, LawSet, Mistake, Operation};
 use crate::model::Opaque;
@@ -38,8 +38,10 @@ fn mistake(claim: &Claim, facts: &[Fact]) -> Option<(Law, &'static Mistake)> {
             claims.into_iter().map(move |believed| (law, made, believed))
         })
     });
-    let mut search = Search::new(claim, facts, Opaque::Guess);
-    let mut plausible = beliefs.take(BELIEFS).filter(|(.., believed)| search.survives(believed)).take(PROOFS);
+    let search = Search::new(claim, facts, Opaque::Guess);
+    let sieve = Sieve::new(&search);
+    let mut plausible =
+        beliefs.take(BELIEFS).filter(|(.., believed)| sieve.passes(believed) != Some(false)).take(PROOFS);
     let settings = Settings { work: WORK, ..Settings::default() };
     plausible.find(|(.., believed)| algebra::prove(believed, facts, settings).is_ok()).map(|(law, made, _)| (law, made))
 }

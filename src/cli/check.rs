@@ -140,8 +140,9 @@ impl Job {
                 (name.clone(), source.map(|source| (source, Macros::default())))
             }
         };
-        let laws = printer.explain || printer.output == Output::Json;
-        let findings = input.as_ref().map(|(source, macros)| sumwise::check(source, macros, laws)).unwrap_or_default();
+
+        let findings =
+            input.as_ref().map(|(source, macros)| sumwise::check(source, macros, printer.detail())).unwrap_or_default();
         Report { path, source: input.map(|(source, _)| source), findings }
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use sumwise::document::{Format, Macros, Source};
+use sumwise::finding::Detail;
 use sumwise::listing::{Listing, ListingFormat};
 use sumwise::report::{Output, Printer, Report, Status, Summary};
 
@@ -50,7 +51,7 @@ pub fn run(Arguments { file, format, standalone }: Arguments) -> super::Outcome 
     let in_file = |message| format!("{path}: {message}");
     let source =
         super::input::read_text(&file).and_then(|text| Source::new(Format::Derivation, &text)).map_err(in_file)?;
-    let findings = sumwise::check(&source, &Macros::default(), true);
+    let findings = sumwise::check(&source, &Macros::default(), Detail::Laws);
     let listing = Listing::of_derivation(source.page(None).map_or("", |page| &page.text), &findings);
     if listing.is_empty() {
         return Err(in_file("there is nothing to render".into()));

@@ -9,7 +9,7 @@ use super::number::{Dual, Real};
 use super::point::{Log, Point};
 use super::value::Value;
 use super::{NoValue, Question};
-use crate::term::{Relation, Sign};
+use crate::term::{Relation, Sign, Term};
 
 /// A relation, with values for the variables that are bound around it.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +75,13 @@ impl Question<'_> {
         evaluator.log = log;
         evaluator.rows(demand)
     }
+
+    /// Works out the claim's sides at `point`, so that an edited claim costs only what was edited.
+    pub fn remember_sides(&self, point: &mut Point) {
+        let value =
+            |side: &Term| Some((side.clone(), Evaluator::new(point, self.opaque, &self.budget).constant(side)?));
+        point.known = self.claim.sides().filter_map(value).collect();
+    }
 }
 
 impl Evaluator<'_> {
@@ -86,7 +93,7 @@ impl Evaluator<'_> {
     ) -> Result<(), NoValue> {
         self.under_all(&demand.bindings, &mut |this| {
             this.each_outcome(|this| {
-                let (lhs, rhs) = (this.value(&demand.relation.lhs)?, this.value(&demand.relation.rhs)?);
+                let (lhs, rhs) = (this.side_of(&demand.relation.lhs)?, this.side_of(&demand.relation.rhs)?);
                 visit(lhs, rhs)
             })
         })

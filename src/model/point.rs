@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::number::{Precision, Real};
-use crate::term::Symbol;
+use super::value::Value;
+use crate::term::{Symbol, Term};
 
 pub type Indices = SmallVec<[i32; 4]>;
 
@@ -134,6 +135,8 @@ pub struct Point {
     /// Of the polynomials that stand for unknown functions.
     pub degree: u8,
     pub precision: Precision,
+    /// Sides whose values have been worked out, at a point that will not move again.
+    pub known: Vec<(Term, Value)>,
 }
 
 impl Point {

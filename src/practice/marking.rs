@@ -2,7 +2,7 @@
 
 use super::{Goal, Hint, Line, Reply, Task};
 use crate::document::{Format, Macros, Source};
-use crate::finding::{Span, Step, Verdict};
+use crate::finding::{Detail, Span, Step, Verdict};
 use crate::laws::Law;
 use crate::report::{Diagnostic, Report};
 use crate::syntax::{self, Chain, Comparison, Connective, Content, Dialect, Form, Tree};
@@ -11,7 +11,8 @@ use crate::term::Sign;
 /// What the checker finds in a derivation file.
 pub fn report(text: &str) -> Report {
     let source = Source::new(Format::Derivation, text);
-    let findings = source.as_ref().map(|source| crate::check(source, &Macros::default(), true)).unwrap_or_default();
+    let findings =
+        source.as_ref().map(|source| crate::check(source, &Macros::default(), Detail::Laws)).unwrap_or_default();
     Report { path: String::new(), source, findings }
 }
 

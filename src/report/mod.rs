@@ -15,7 +15,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use summary::{Status, Summary};
 
 use crate::document::{Format, Position, Source};
-use crate::finding::{Findings, Span};
+use crate::finding::{Detail, Findings, Span};
 
 /// What was found in one file, with all that it takes to show it.
 #[derive(Clone, Debug)]
@@ -75,6 +75,16 @@ pub struct Printer {
 }
 
 impl Printer {
+    /// What it needs of the findings.
+    pub fn detail(&self) -> Detail {
+        match self.output {
+            Output::Json => Detail::Laws,
+            _ if self.explain => Detail::Laws,
+            _ if self.strict => Detail::Reasons,
+            _ => Detail::Verdicts,
+        }
+    }
+
     /// The whole output for some files.
     pub fn print(&self, reports: &[Report]) -> String {
         let parts: Vec<String> = reports.iter().map(|report| self.part(report)).collect();

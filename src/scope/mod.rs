@@ -26,7 +26,7 @@ mod usage;
 mod words;
 mod written;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,6 +97,8 @@ pub struct Scope {
     usage: usage::Usage,
     /// The names that are more than real numbers.
     symbols: FxHashMap<Spelling, Symbol>,
+    /// One symbol for each plain name so far, so that names compare by address.
+    reals: RefCell<FxHashMap<Spelling, Symbol>>,
     /// Names that a declaration has taken from the conventions: e, I, E.
     declared: FxHashSet<Spelling>,
     /// Names such as x₁ that are declared beside a vector x, and so are not its entries.
@@ -186,8 +188,11 @@ impl Scope {
         }
         let stem = || Spelling { subscript: Vec::new(), superscript: Vec::new(), ..spelling.clone() };
         let inherits = !self.symbols.is_empty() && spelling.subscript.iter().any(|part| part == HOLE);
-        let random = inherits && self.symbols.get(&stem()).is_some_and(|stem| stem.kind().random);
-        Symbol::new(spelling, Kind { random, ..Kind::default() })
+        if inherits && self.symbols.get(&stem()).is_some_and(|stem| stem.kind().random) {
+            return Symbol::new(spelling, Kind { random: true, ..Kind::default() });
+        }
+        let mut reals = self.reals.borrow_mut();
+        reals.entry(spelling).or_insert_with_key(|spelling| Symbol::new(spelling.clone(), Kind::default())).clone()
     }
 
     /// Whether `symbol` is a letter that the file uses as an index.

@@ -63,6 +63,13 @@ pub enum Form {
     Compared(Box<Tree>, Vec<Joined<Comparison>>),
 }
 
+impl Form {
+    /// Whether it is a letter, a word or a mark.
+    pub fn is_lettered(&self) -> bool {
+        matches!(self, Form::Letter(_) | Form::Word(_) | Form::Mark(_))
+    }
+}
+
 /// A part of a row, with the sign before it.
 #[derive(Clone, Debug)]
 pub struct Joined<T> {

@@ -100,6 +100,14 @@ impl Claim {
         before.iter().chain(after)
     }
 
+    /// The relation, or the last of those after the arrow.
+    pub fn last_mut(&mut self) -> Option<&mut Relation> {
+        match self {
+            Claim::Holds(relation) => Some(relation),
+            Claim::Implies(_, after) | Claim::Equivalent(_, after) => after.last_mut(),
+        }
+    }
+
     pub fn sides(&self) -> impl Iterator<Item = &Term> {
         self.relations().flat_map(|relation| [&relation.lhs, &relation.rhs])
     }

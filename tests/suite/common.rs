@@ -4,11 +4,11 @@ use std::io::{Seek, Write};
 use std::process::Command;
 
 use sumwise::document::{Format, Macros, Source};
-use sumwise::finding::Step;
+use sumwise::finding::{Detail, Step};
 
 /// The steps of a derivation file, with their laws.
 pub fn steps(text: &str) -> Vec<Step> {
-    sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), true).steps
+    sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), Detail::Laws).steps
 }
 
 pub struct Run {

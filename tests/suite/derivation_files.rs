@@ -4,32 +4,32 @@ use std::path::Path;
 
 use sumwise::document::{Format, Macros, Source};
 use sumwise::finding::Verdict::{Given, Proved, Refuted, Undecided, Unreadable};
-use sumwise::finding::{Findings, Step, Verdict};
+use sumwise::finding::{Detail, Findings, Step, Verdict};
 use sumwise::laws::Law;
 
 use crate::common::snapshot;
 
-pub fn check(text: &str, laws: bool) -> Findings {
-    sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), laws)
+pub fn check(text: &str, detail: Detail) -> Findings {
+    sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), detail)
 }
 
 fn verdicts(text: &str) -> Vec<Verdict> {
-    check(text, false).steps.iter().map(|step| step.verdict).collect()
+    check(text, Detail::Reasons).steps.iter().map(|step| step.verdict).collect()
 }
 
 fn last(text: &str) -> Step {
-    check(text, true).steps.pop().unwrap()
+    check(text, Detail::Laws).steps.pop().unwrap()
 }
 
 /// Each problem, with the text that it points at.
 fn problems(text: &str) -> Vec<(&str, String)> {
-    check(text, false).problems.into_iter().map(|problem| (&text[problem.span], problem.message)).collect()
+    check(text, Detail::Reasons).problems.into_iter().map(|problem| (&text[problem.span], problem.message)).collect()
 }
 
 /// Every step of `text` with its verdict, and all that the verdict says.
 fn account(text: &str) -> String {
     let line_of = |byte: usize| text[..byte].matches('\n').count();
-    let findings = check(text, true);
+    let findings = check(text, Detail::Laws);
     assert_eq!(findings.problems, []);
     let describe = |step: &Step| {
         let source = text.lines().nth(line_of(step.sign.start)).unwrap();
@@ -149,7 +149,7 @@ fn a_shape_mismatch_names_both_shapes() {
 fn a_syntax_error_costs_only_its_own_steps() {
     let text = "a + = b\n(a + b)² = a² + 2ab + b²\nx = (1\nx = 2x";
     assert_eq!(verdicts(text), [Unreadable, Proved, Unreadable, Refuted]);
-    assert!(check(text, false).steps[2].reason.as_ref().unwrap().contains("expected `)`"));
+    assert!(check(text, Detail::Reasons).steps[2].reason.as_ref().unwrap().contains("expected `)`"));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn nothing_is_refuted_that_a_broken_declaration_may_bear_on() {
 
 #[test]
 fn a_line_that_says_nothing_is_reported() {
-    assert_eq!(check("", false), Findings::default());
+    assert_eq!(check("", Detail::Reasons), Findings::default());
     assert_eq!(problems("a + b"), [("a + b", "expected a relation sign, such as `=`, after this".into())]);
     assert_eq!(problems("random X + Y"), [("X + Y", "expected a name".into())]);
     assert_eq!(problems("vector y: 0"), [("0", "expected a size: a name, or a whole number from 1".into())]);
@@ -189,7 +189,7 @@ fn an_undecided_step_says_why() {
 #[test]
 fn definitions_that_explode_are_refused() {
     let doubling = (1..60).map(|k| format!("let a_{{{k}}} = a_{{{0}}}·b + a_{{{0}}}\n", k - 1));
-    let findings = check(&format!("{}a_{{59}} = 1", doubling.collect::<String>()), false);
+    let findings = check(&format!("{}a_{{59}} = 1", doubling.collect::<String>()), Detail::Reasons);
     assert!(findings.problems.iter().any(|problem| problem.message.contains("limit")));
     assert_ne!(findings.steps.last().unwrap().verdict, Refuted);
 }

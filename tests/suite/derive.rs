@@ -1,7 +1,7 @@
 //! `derive`, through the library: its steps, its results, and that its listings pass `check`.
 
 use sumwise::document::{Format, Macros, Source};
-use sumwise::finding::Verdict;
+use sumwise::finding::{Detail, Verdict};
 use sumwise::listing::ListingFormat;
 use sumwise::{Derivation, Goal, Nature, Task};
 
@@ -63,8 +63,11 @@ fn every_listing_passes_a_strict_check() {
     for (name, task) in examples() {
         let listing = sumwise::derive(&task).unwrap().listing(None);
         for (written, read) in formats {
-            let findings =
-                sumwise::check(&Source::new(read, &listing.print(written, false)).unwrap(), &Macros::default(), false);
+            let findings = sumwise::check(
+                &Source::new(read, &listing.print(written, false)).unwrap(),
+                &Macros::default(),
+                Detail::Reasons,
+            );
             let is_sound = |verdict| matches!(verdict, Verdict::Proved | Verdict::Conditional | Verdict::Given);
             let passes = findings.steps.iter().all(|step| is_sound(step.verdict) && step.wrong_laws.is_none());
             if !passes || !findings.problems.is_empty() || findings.steps.iter().all(|s| s.verdict == Verdict::Given) {

@@ -3,13 +3,13 @@
 //! In a table, each step is checked on its own, after the declarations above it in its paragraph. `true:` must be
 //! proved, `false:` refuted, and `open:` neither.
 
-use sumwise::finding::Verdict;
+use sumwise::finding::{Detail, Verdict};
 
 use crate::derivation_files::check;
 
 /// What the step on the last line of `text` comes to, in the words of a table.
 fn outcome(text: &str, declarations: usize) -> &'static str {
-    let findings = check(text, false);
+    let findings = check(text, Detail::Reasons);
     let steps = findings.steps.iter().filter(|step| step.sign.start >= declarations && step.verdict != Verdict::Given);
     let verdicts: Vec<Verdict> = steps.map(|step| step.verdict).collect();
     match verdicts {

@@ -3,7 +3,7 @@
 use super::{Checker, Read, Written, step_at};
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::check::misconception::misconception;
-use crate::check::repair::{self, Hand, Suspect, repair};
+use crate::check::repair::{self, Hand, Suspect, Suspicion, repair};
 use crate::check::search::Search;
 use crate::check::verdict::{
     Outcome, Reach, Relevant, conditional, decide, follows_by, least_facts, least_laws, record_doubt, record_proof,
@@ -157,7 +157,7 @@ impl Checker<'_> {
                     Some(sign) => {
                         step.reason = Some(format!("it is proved with {} here", Comparison::Plain(sign).symbol()))
                     }
-                    None => self.mend(task, &mut step, Some(&mut search)),
+                    None => self.mend(task, &mut step, Some(&search)),
                 }
             }
         }
@@ -213,7 +213,7 @@ impl Checker<'_> {
     }
 
     /// Looks for the small edit with which a refuted step is proved.
-    fn mend(&self, task: &Task, step: &mut Step, search: Option<&mut Search>) {
+    fn mend(&self, task: &Task, step: &mut Step, search: Option<&Search>) {
         let [alternatives] = task.after else { return };
         let [written] = alternatives[..] else { return };
         let (Some(left), Some(right)) = (written.left.tree, written.right.tree) else { return };
@@ -233,7 +233,7 @@ impl Checker<'_> {
             editable,
             neighbours: &neighbours,
             dialect: Dialect::Mixed,
-            refuted: true,
+            suspicion: Suspicion::Certain,
         };
         let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written, proofs: MOST_PROOFS })
         else {
@@ -251,12 +251,7 @@ fn right_sign(claim: &Claim, facts: &[Fact]) -> Option<Sign> {
     let last = claim.relations().last().filter(|last| !matches!(last.sign, Sign::Equal | Sign::Unequal))?;
     let with = |sign| {
         let mut claim = claim.clone();
-        match &mut claim {
-            Claim::Holds(relation) => relation.sign = sign,
-            Claim::Implies(_, after) | Claim::Equivalent(_, after) => {
-                after.iter_mut().last().into_iter().for_each(|last| last.sign = sign)
-            }
-        }
+        claim.last_mut().into_iter().for_each(|last| last.sign = sign);
         claim
     };
     let signs = [Sign::Equal, Sign::Less, Sign::Greater, Sign::AtMost, Sign::AtLeast];

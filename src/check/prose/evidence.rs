@@ -7,10 +7,11 @@ use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
+use super::relevance::premises;
 use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
-use crate::check::repair::{Hand, Judge, Mend, Suspect, Written, repair};
+use crate::check::repair::{Hand, Judge, Mend, Suspect, Suspicion, Written, repair};
 use crate::check::search::{Effort, Search};
 use crate::check::verdict::with;
 use crate::finding::Values;
@@ -21,8 +22,6 @@ use crate::scope::prose::{
 use crate::syntax::{Dialect, Tree};
 use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Symbol, Term};
 
-/// The most edits that are put to the algebra, of those that survive a counterexample.
-const PROOFS: usize = 6;
 /// The most systems that a row is suspected of solving wrongly.
 const SYSTEMS: usize = 3;
 
@@ -48,8 +47,9 @@ struct Charge<'c> {
     misfit: Option<Hand>,
     /// What the counterexample satisfies, and a repair may rest on.
     facts: Vec<Fact>,
-    /// How many more edits may be put to the algebra.
-    proofs: usize,
+
+    /// The claim with its definitions unfolded, unless its shapes don't fit.
+    unfolded: Option<Claim>,
     /// The step, as last edited.
     edited: Option<Relation>,
 }
@@ -86,8 +86,7 @@ impl Checker<'_> {
         let Case { link, relation, .. } = case;
         let is_plain = relation.sign == Sign::Equal && unknowns([&relation.lhs, &relation.rhs]).is_empty();
         let is_claim = !case.guessed && !link.hedged && !link.inline && link.voice == Voice::Plain;
-        (is_plain && is_claim)
-            .then(|| Charge { misfit: Some(hand), proofs: 2 * PROOFS, ..Charge::new(self, case, None) }.mend(None))?
+        (is_plain && is_claim).then(|| Charge { misfit: Some(hand), ..Charge::new(self, case, None) }.mend(None))?
     }
 
     /// Whether the author can be taken to claim that the sides are equal whatever the names stand for.
@@ -156,7 +155,8 @@ impl<'c> Charge<'c> {
             is_excused: false,
             misfit: None,
             facts,
-            proofs: PROOFS,
+
+            unfolded: None,
             edited: None,
         }
     }
@@ -171,7 +171,8 @@ impl<'c> Charge<'c> {
     fn press(&mut self, custom: &Custom) -> Option<Accusation> {
         let prover = self.prover(&self.case.relation);
         let mut reading = prover.unfolded();
-        if reading.is_partial || !self.is_comparable(&reading.claim) {
+        let solves_nothing = self.system.is_some() && premises(&reading.claim).next().is_none();
+        if reading.is_partial || solves_nothing || !self.is_comparable(&reading.claim) {
             return None;
         }
         let ledger = &self.checker.ledger;
@@ -183,6 +184,7 @@ impl<'c> Charge<'c> {
         let is_firm = |entry: &Entry| binds(entry) && ledger.is_firm(entry.id) && ledger.doubt(entry.id).is_none();
         let (all, firm) = (prover.facts(&mut reading, true, &binds), prover.facts(&mut reading, true, &is_firm));
         let claim = &reading.claim;
+        self.unfolded = Some(claim.clone());
         let granted = if self.is_excused { Vec::new() } else { custom.grants(claim) };
         // The more that a counterexample satisfies, the more a repair may rest on. The firm facts it must satisfy.
         let fuller = (all != firm).then(|| self.search(claim, &with(&all, &granted), Effort::Quick)).flatten();
@@ -201,9 +203,10 @@ impl<'c> Charge<'c> {
     fn search(&mut self, claim: &Claim, facts: &[Fact], effort: Effort) -> Option<Option<Accusation>> {
         let mut search = Search::new(claim, facts, Opaque::Guess);
         let found = search.refute(effort)?;
+
         self.facts = facts.to_vec();
         self.is_detour &= !found.is_guessed();
-        let mend = self.mend(Some(&mut search));
+        let mend = self.mend(Some(&search));
         Some((mend.is_some() || self.is_detour || self.hides_nothing(claim)).then(|| Accusation {
             values: search.explain(&found),
             mend,
@@ -226,7 +229,7 @@ impl<'c> Charge<'c> {
         self.checker.is_bare(self.case) || (is_formula && is_claim && !self.is_excused && relation.sign == Sign::Equal)
     }
 
-    fn mend(&mut self, search: Option<&mut Search>) -> Option<Mend> {
+    fn mend(&mut self, search: Option<&Search>) -> Option<Mend> {
         let (checker, link) = (self.checker, self.case.link);
         let links = &checker.outline.links;
         let nearby = [link.previous.and_then(|link| links[link].left), link.next.map(|link| links[link].right)];
@@ -245,7 +248,7 @@ impl<'c> Charge<'c> {
             },
             neighbours: &neighbours,
             dialect: Dialect::Latex,
-            refuted: self.is_detour,
+            suspicion: self.suspicion(),
         };
         repair(&suspect, search, self)
     }
@@ -283,12 +286,20 @@ impl<'c> Charge<'c> {
             }
     }
 
+    fn suspicion(&self) -> Suspicion {
+        match (self.is_detour, self.is_excused) {
+            (true, _) => Suspicion::Certain,
+            (_, true) => Suspicion::Slight,
+            _ => Suspicion::Strong,
+        }
+    }
+
     /// Whether the written edit is of the size of a slip.
     fn is_small(&self, hand: Hand, side: &Tree) -> bool {
         let trees = self.checker.trees(self.case.link);
         let Some(old) = trees.get(usize::from(hand == Hand::Right)) else { return false };
         let (old, new) = (Census::of(old), Census::of(side));
-        if self.is_excused { old.has_same_letters(&new) } else { old.is_near(&new) }
+        old.is_near(&new, self.suspicion().letters())
     }
 
     /// Whether the edited step says something that the author can have meant.
@@ -296,7 +307,10 @@ impl<'c> Charge<'c> {
         let Case { link, relation, .. } = self.case;
         let is_new = !alike(&edited.lhs, &edited.rhs) && !self.checker.ledger.repeats(edited);
         if self.misfit.is_some() {
-            return is_new;
+            // Authors add a number to a vector, and mean it for each entry.
+            let written =
+                self.checker.trees(link).get(usize::from(hand == Hand::Right)).map(|tree| Census::of(tree).ones);
+            return is_new && written >= Some(Census::of(side).ones);
         }
         let (old, new, other) = match hand {
             Hand::Left => (&relation.lhs, &edited.lhs, &relation.rhs),
@@ -321,14 +335,18 @@ impl<'c> Charge<'c> {
 
 impl Judge for Charge<'_> {
     fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
-        if self.proofs == 0 || !(self.is_detour || self.is_small(hand, side)) {
+        if !(self.is_detour || self.is_small(hand, side)) {
             return None;
         }
         let (scope, Relation { lhs, rhs, .. }) = (&self.checker.scope, &self.case.relation);
         let term = scope.resolve(side).ok()?;
         let (lhs, rhs) = if hand == Hand::Left { (&term, rhs) } else { (lhs, &term) };
         let edited = scope.relate(lhs, Sign::Equal, rhs).ok()?;
-        let claim = self.prover(&edited).unfolded().claim;
+        let prover = self.prover(&edited);
+        let claim = match &self.unfolded {
+            Some(before) => prover.unfolded_after(before, hand),
+            None => prover.unfolded().claim,
+        };
         self.edited = Some(edited);
         Some(claim)
     }
@@ -338,7 +356,7 @@ impl Judge for Charge<'_> {
         else {
             return false;
         };
-        self.proofs = self.proofs.saturating_sub(1);
+
         let mut prover = self.prover(&edited);
         // Facts can make almost anything equal to some number.
         let may_use_facts = self.system.is_some() || !is_numeric(&edited.rhs);

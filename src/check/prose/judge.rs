@@ -4,7 +4,7 @@ use super::Checker;
 use super::evidence::Accusation;
 use super::prover::{Prover, Support};
 use super::solving::System;
-use crate::algebra::Unproved;
+
 use crate::finding::Step;
 use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, role};
 use crate::syntax::{Comparison, Connective};
@@ -18,7 +18,7 @@ pub enum Ruling {
     Refuted(Box<Accusation>),
     /// It fails, or holds, only because an earlier line is wrong.
     Echo,
-    Open(Option<Unproved>),
+    Open,
 }
 
 /// A link that can be read.
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
             (Some(accusation), ..) => Ruling::Refuted(Box::new(accusation)),
             (_, Some(support), _) => Ruling::Holds(Box::new(support)),
             (.., Some(role)) => Ruling::Given(role),
-            _ => Ruling::Open(prover.failure),
+            _ => Ruling::Open,
         }
     }
 

@@ -84,7 +84,7 @@ impl Checker<'_> {
             Ruling::Given(Role::Setting) => (Role::Setting, vec![relation.clone().into()]),
             Ruling::Given(role) => (*role, Vec::new()),
             Ruling::Refuted(_) | Ruling::Echo => (Role::Refuted, Vec::new()),
-            Ruling::Open(_) => (as_equation(), vec![relation.clone().into()]),
+            Ruling::Open => (as_equation(), vec![relation.clone().into()]),
         }
     }
 

@@ -5,6 +5,7 @@ mod evidence;
 mod judge;
 mod memory;
 mod prover;
+mod relevance;
 mod rounding;
 mod slip;
 mod solving;
@@ -17,14 +18,14 @@ use std::ops::Range;
 use self::memory::Trail;
 use self::solving::Live;
 use crate::document::{Content, Document};
-use crate::finding::{Findings, Problem, Span, Step};
+use crate::finding::{Detail, Findings, Problem, Span, Step};
 use crate::scope::prose::{Ground, Item, Ledger, Origin, Outline, Voice, parse, role};
 use crate::scope::{Fault, Reading, Scope};
 use crate::syntax::{Declaration, Formula, SyntaxError, parse_declaration};
 use crate::term::{Fact, Sign};
 
-/// A verdict for each relation sign. With `laws`, each proved step names the fewest laws that prove it.
-pub fn document(document: &Document, laws: bool) -> Findings {
+/// A verdict for each relation sign.
+pub fn document(document: &Document, detail: Detail) -> Findings {
     let formulas = parse(document);
     let declarations: Vec<_> = (document.blocks.iter())
         .filter_map(|block| match &block.content {
@@ -40,7 +41,7 @@ pub fn document(document: &Document, laws: bool) -> Findings {
             &formulas.iter().collect::<Vec<_>>(),
         ),
         outline: &outline,
-        laws,
+        detail,
         ledger: Ledger::default(),
         live: Live::default(),
         readings: vec![None; outline.sides.len()],
@@ -55,7 +56,7 @@ pub fn document(document: &Document, laws: bool) -> Findings {
 
 struct Checker<'a> {
     outline: &'a Outline<'a>,
-    laws: bool,
+    detail: Detail,
     scope: Scope,
     ledger: Ledger,
     live: Live,

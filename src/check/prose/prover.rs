@@ -1,11 +1,15 @@
 //! Which of a document's facts to try on a step, the cheapest and safest first.
 
+use std::cell::OnceCell;
+
+use super::relevance::{is_hopeless, premises};
 use super::slip::unknowns;
 use crate::algebra::{Proof, Settings, Unproved, prove};
-use crate::check::verdict::{by_guess, with};
+use crate::check::repair::Hand;
+use crate::check::verdict::{assuming_fewest, contradiction, guesses, with};
 use crate::scope::Scope;
 use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
-use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
+use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Term};
 
 /// The bound on one attempt. A step gets several, and most that fail are no identities at all.
 const WORK: u64 = 12_000;
@@ -46,13 +50,12 @@ pub struct Prover<'a> {
     premises: Vec<FactId>,
     tried: Vec<(Claim, Vec<FactId>)>,
     patience: usize,
-    /// The names in what the attempts have left over.
-    remaining: Names,
-    /// Why the claim as written isn't proved.
-    pub failure: Option<Unproved>,
+    written: OnceCell<Reading>,
+    unfolded: OnceCell<Reading>,
 }
 
 /// A claim with earlier equations put in, and sealed.
+#[derive(Clone)]
 pub struct Reading {
     pub claim: Claim,
     pub used: Vec<FactId>,
@@ -69,8 +72,8 @@ impl<'a> Prover<'a> {
             premises,
             tried: Vec::new(),
             patience: PATIENCE,
-            remaining: Names::default(),
-            failure: None,
+            written: OnceCell::new(),
+            unfolded: OnceCell::new(),
         }
     }
 
@@ -106,36 +109,43 @@ impl<'a> Prover<'a> {
         }
         [false, true].into_iter().find_map(|unfold| {
             let mut reading = if unfold { self.unfolded() } else { self.as_written() };
-            let facts = self.facts(&mut reading, unfold, &|entry| admits(entry) && self.bears_on_remainder(entry));
+            let facts = self.facts(&mut reading, unfold, &|entry| admits(entry) && self.may_use(entry));
             if facts.is_empty() { None } else { self.attempt(reading, facts) }
         })
     }
 
     /// With a condition that authors leave unsaid.
     pub fn by_guess(&mut self) -> Option<Support> {
-        if self.patience == 0 || !self.is_equation() || self.is_hopeless() {
+        if self.patience == 0 || !self.is_equation() || self.has_odd_unknown() {
             return None;
         }
         let (written, unfolded) = (self.as_written(), self.unfolded());
         let differs = written.claim != unfolded.claim;
-        let admits =
-            |entry: &Entry| !matches!(entry.role, Role::Setting | Role::Refuted) && self.bears_on_remainder(entry);
+        let admits = |entry: &Entry| !matches!(entry.role, Role::Setting | Role::Refuted) && self.may_use(entry);
         [(written, false)].into_iter().chain(differs.then_some((unfolded, true))).find_map(|(mut reading, unfold)| {
             let facts = self.facts(&mut reading, unfold, &admits);
-            let found = by_guess(&reading.claim, &facts, WORK)?;
+            let is_hopeful = |guess: &Vec<Statement>| !is_hopeless(&reading.claim, &with(&facts, guess));
+            let mut hopeful = guesses(&reading.claim).into_iter().filter(is_hopeful);
+            let found = hopeful.find_map(|guess| assuming_fewest(&reading.claim, &facts, guess, WORK))?;
             self.support(found.proof, reading, facts, found.assumed)
         })
     }
 
-    /// Whether an entry is about nothing but what has been left over so far. A bound proves no equation.
-    fn bears_on_remainder(&self, entry: &Entry) -> bool {
-        let is_left = |name: &Symbol| self.remaining.contains(name) || name.kind().integer;
-        (entry.relation.sign == Sign::Equal || !self.is_equation())
-            && (!self.premises.is_empty() || self.remaining.is_empty() || entry.subject.iter().all(is_left))
+    /// Why the claim as written has no proof, if it has none.
+    pub fn doubt(&self) -> Option<Unproved> {
+        let claim = self.as_written().claim;
+        let (work, counts) =
+            if self.is_equation() { (FIRST_WORK, Vec::new()) } else { (ORDER_WORK, self.scope.counts(&claim)) };
+        prove(&claim, &with(&[], &counts), Settings { lenient: true, work, ..Settings::default() }).err()
+    }
+
+    /// A bound proves no equation.
+    fn may_use(&self, entry: &Entry) -> bool {
+        entry.relation.sign == Sign::Equal || !self.is_equation()
     }
 
     /// Whether one side has a probability or the like that the other lacks, which no guess could remove.
-    fn is_hopeless(&self) -> bool {
+    fn has_odd_unknown(&self) -> bool {
         let claim = self.unfolded().claim;
         let (before, after) = halves(&claim);
         let opaque =
@@ -144,14 +154,29 @@ impl<'a> Prover<'a> {
     }
 
     pub fn as_written(&self) -> Reading {
-        self.read(&self.claim, self.rewriter())
+        self.written.get_or_init(|| self.read(&self.claim, self.rewriter())).clone()
     }
 
     /// With every definition unfolded.
     pub fn unfolded(&self) -> Reading {
-        let mut rewriter = self.rewriter();
-        let claim = map_sides(&self.claim, &mut |side, _| rewriter.unfold(side));
-        self.read(&claim, rewriter)
+        let unfold = || {
+            let mut rewriter = self.rewriter();
+            let claim = map_sides(&self.claim, &mut |side, _| rewriter.unfold(side));
+            self.read(&claim, rewriter)
+        };
+        self.unfolded.get_or_init(unfold).clone()
+    }
+
+    /// Likewise, given the unfolding of a claim that differs only in one side of its last relation.
+    pub fn unfolded_after(&self, before: &Claim, hand: Hand) -> Claim {
+        let mut claim = before.clone();
+        if let (Some(new), Some(old)) = (self.claim.relations().last(), claim.last_mut()) {
+            let (new, old) = if hand == Hand::Left { (&new.lhs, &mut old.lhs) } else { (&new.rhs, &mut old.rhs) };
+            let mut rewriter = self.rewriter();
+            let unfolded = rewriter.unfold(new);
+            *old = rewriter.seal(&unfolded);
+        }
+        claim
     }
 
     /// The declarations and the admitted relations that are about the names of `reading`.
@@ -231,6 +256,9 @@ impl<'a> Prover<'a> {
             return None;
         }
         self.tried.push(key);
+        if is_hopeless(&reading.claim, &facts) {
+            return None;
+        }
         if !self.is_equation() {
             facts = with(&facts, &self.scope.counts(&reading.claim));
         }
@@ -239,10 +267,6 @@ impl<'a> Prover<'a> {
             Ok(proof) => proof,
             Err(failure) => {
                 self.patience -= usize::from(failure == Unproved::Work);
-                if let Unproved::Remainder(remainder) = &failure {
-                    self.remaining.extend(names_of([remainder]));
-                }
-                self.failure.get_or_insert(failure);
                 return None;
             }
         };
@@ -274,10 +298,23 @@ impl<'a> Prover<'a> {
         let mut uses = [&self.premises, &reading.used, proof.uses()].concat();
         uses.sort();
         uses.dedup();
-        for statement in uses.iter().filter_map(|&id| self.ledger.ground(id)).flat_map(|ground| &ground.unsaid) {
-            if !unsaid.contains(statement) {
-                unsaid.push(statement.clone());
+        let inherit = |unsaid: &mut Vec<Statement>, is_premise: bool| {
+            let ids = uses.iter().filter(|id| self.premises.contains(id) == is_premise);
+            for statement in ids.filter_map(|&id| self.ledger.ground(id)).flat_map(|ground| &ground.unsaid) {
+                if !unsaid.contains(statement) {
+                    unsaid.push(statement.clone());
+                }
             }
+        };
+        inherit(&mut unsaid, false);
+        if is_vacuous(&unsaid, proof.conditions()) {
+            return None;
+        }
+        let own = unsaid.len();
+        inherit(&mut unsaid, true);
+        // The row follows from its premises all the same, if those were only shown in a case that it excludes.
+        if unsaid.len() > own && is_vacuous(&unsaid, proof.conditions()) {
+            unsaid.splice(own.., premises(&self.claim).cloned().map(Statement::from));
         }
         let doubts = uses.iter().filter(|id| !self.premises.contains(id) && self.ledger.is_firm(**id));
         unsaid.extend(doubts.filter_map(|&id| self.ledger.doubt(id)).map(|relation| relation.clone().into()));
@@ -293,6 +330,15 @@ impl<'a> Prover<'a> {
             is_identity: false,
         })
     }
+}
+
+/// Whether the values that a proof takes for granted, such as α = 1, leave its sides undefined.
+fn is_vacuous(unsaid: &[Statement], conditions: &[Statement]) -> bool {
+    let is_value = |statement: &&Statement| matches!(statement, Statement::Holds { relation: Relation { lhs, sign: Sign::Equal, rhs }, .. } if lhs.head().is_some() && rhs.as_number().is_some());
+    let values = with(&[], &unsaid.iter().filter(is_value).cloned().collect::<Vec<_>>());
+    let ids = (0..).map(FactId);
+    let mut conditions = conditions.iter().cloned().zip(ids).map(|(statement, id)| Fact { id, statement });
+    !values.is_empty() && conditions.any(|condition| contradiction(&condition, &values).is_some())
 }
 
 /// Rewrites once each part that only one side has.

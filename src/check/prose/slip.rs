@@ -4,21 +4,21 @@ use crate::scope::prose::{as_written, is_same_part};
 use crate::syntax::{Form, Tree};
 use crate::term::{Call, Function, Node, Operator, Range, Spelling, Symbol, Term};
 
-/// The most letters that a slip adds and removes, all told: xᵢ is two.
-const MOST_LETTERS: usize = 4;
-
 /// The letters of a side, and how many terms are added in it.
 pub struct Census<'a> {
     letters: Vec<&'a Form>,
     terms: usize,
+    /// How many columns of ones it has.
+    pub ones: usize,
 }
 
 impl<'a> Census<'a> {
     pub fn of(tree: &'a Tree) -> Self {
-        let mut census = Census { letters: Vec::new(), terms: 0 };
+        let mut census = Census { letters: Vec::new(), terms: 0, ones: 0 };
         tree.each(&mut |part| match &part.form {
             Form::Sum(parts) => census.terms += parts.len().saturating_sub(1),
-            Form::Letter(_) | Form::Word(_) | Form::Mark(_) => census.letters.push(&part.form),
+            Form::Scripts(scripts) if scripts.sub.is_some() => census.ones += usize::from(is_one(&scripts.base)),
+            form if form.is_lettered() => census.letters.push(form),
             _ => {}
         });
         census
@@ -32,14 +32,21 @@ impl<'a> Census<'a> {
         self.letters.len() == other.letters.len() && lacking(&self.letters, &other.letters).is_empty()
     }
 
-    /// Whether `edited` differs by a few letters at most, and by no whole term: that may be known to vanish.
-    pub fn is_near(&self, edited: &Census) -> bool {
+    /// Whether `edited` differs by `most` letters at most, and by no whole term: that may be known to vanish.
+    pub fn is_near(&self, edited: &Census, most: usize) -> bool {
         let (removed, added) =
             (lacking(&self.letters, &edited.letters).len(), lacking(&edited.letters, &self.letters).len());
         removed + added == 0
-            || (removed + added <= MOST_LETTERS
+            || (removed + added <= most
                 && removed < self.letters.len()
                 && (self.terms == edited.terms || removed == added))
+    }
+}
+
+fn is_one(tree: &Tree) -> bool {
+    match &tree.form {
+        Form::Styled(_, inner) | Form::Accented(_, inner) => is_one(inner),
+        form => matches!(form, Form::Number(digits) if digits == "1"),
     }
 }
 

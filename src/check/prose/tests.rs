@@ -1,11 +1,11 @@
 //! A small document for each rule, with the true step beside its near miss.
 
 use crate::document::{Format, Macros, Source, read};
-use crate::finding::{Findings, Step, Verdict};
+use crate::finding::{Detail, Findings, Step, Verdict};
 
 fn findings(text: &str) -> Findings {
     let source = Source::new(Format::Markdown, text).unwrap();
-    super::document(&read(&source, &Macros::default()), true)
+    super::document(&read(&source, &Macros::default()), Detail::Laws)
 }
 
 /// A letter for each step: Proved, Conditional, Given, Refuted, Undecided, or `?` if it is unreadable.
@@ -266,4 +266,37 @@ fn a_run_of_capitals_may_be_one_name() {
     let text = r"$$u = \frac{GW}{L} = \frac{GW}{GW + KL}$$ $$v = \frac{KW}{W} = \frac{KW}{GL + KW}$$";
     assert!(!verdicts(text).contains('R'));
     pair(r"$$v = K (w + 1) = K w + K$$", "GP", ("w + K", "w - K"), "GR");
+}
+
+#[test]
+fn an_alternative_is_only_a_case() {
+    let text = r"$$u + 1 = w \quad \text{or} \quad u = 1$$ $$v (u + 1) + v = v w + v$$";
+    assert_eq!(findings(text).steps[2].conditions, ["u + 1 = w"]);
+}
+
+#[test]
+fn a_value_at_which_a_side_is_undefined_proves_nothing() {
+    let text = r"Take $a = 1$. $$\frac{b (a - 1)}{a - 1} + b = \frac{b}{a} + b a^7$$";
+    check(text, "U");
+    check(&text.replace("a - 1", "a + 1"), "C");
+}
+
+#[test]
+fn a_number_added_to_a_vector_is_no_slip() {
+    let declared = "<!-- sumwise: vector u, v: n -->\n\n";
+    let text = format!(r"{declared}$$(u - c^2 1_n)^T v = u^T v - c^2 1_n^T v = (u - c^2)^T v$$");
+    check(&text, "PU");
+    check(&text.replace("(u - c^2)^T v", "(u - c^2 1_n) v"), "PR");
+}
+
+#[test]
+fn the_detail_changes_no_verdict() {
+    let source = Source::new(Format::Markdown, r"$$Q = (a + b)^2 = a^2 + 2 a b + b^2 = c d + e$$").unwrap();
+    let [plain, full] = [Detail::Verdicts, Detail::Reasons]
+        .map(|detail| super::document(&read(&source, &Macros::default()), detail).steps);
+    assert!(plain.iter().map(|step| step.verdict).eq(full.iter().map(|step| step.verdict)));
+    assert_eq!(
+        (plain[2].verdict, plain[2].remainder.is_some(), full[2].remainder.is_some()),
+        (Verdict::Undecided, false, true)
+    );
 }

@@ -6,7 +6,7 @@ use super::judge::{Case, Ruling};
 use super::prover::Support;
 use crate::check::repair::{Hand, Mend};
 use crate::check::verdict::{least_laws, record_doubt, record_proof};
-use crate::finding::{Span, Step, Verdict};
+use crate::finding::{Detail, Span, Step, Verdict};
 use crate::scope::Fault;
 use crate::scope::prose::{Link, Voice, names_of};
 use crate::syntax::{Comparison, Notation, show_condition};
@@ -102,8 +102,11 @@ impl<'a> Checker<'a> {
             Ruling::Given(_) => step.verdict = Verdict::Given,
             Ruling::Refuted(accusation) => self.word_accusation(&mut step, case.link, accusation),
             Ruling::Echo => step.reason = Some("it depends on an earlier line that is false".into()),
-            Ruling::Open(Some(doubt)) => record_doubt(&mut step, doubt, NOTATION),
-            Ruling::Open(None) => step.reason = Some("it only repeats a step that isn't proved".into()),
+            Ruling::Open if self.detail == Detail::Verdicts => {}
+            Ruling::Open => match self.prover(&case.relation).doubt() {
+                Some(doubt) => record_doubt(&mut step, &doubt, NOTATION),
+                None => step.reason = Some("it only repeats a step that isn't proved".into()),
+            },
         }
         step
     }
@@ -111,7 +114,7 @@ impl<'a> Checker<'a> {
     fn word_support(&self, step: &mut Step, support: &Support) {
         record_proof(step, &support.proof, NOTATION);
         // With facts, each proof that fails for want of a law is slow to give up, so those that fired are named.
-        if self.laws && support.proof.assumed().is_empty() && support.facts.is_empty() {
+        if self.detail == Detail::Laws && support.proof.assumed().is_empty() && support.facts.is_empty() {
             step.laws = least_laws(&support.claim, &support.facts, support.proof.laws()).iter().collect();
         }
         step.uses = self.places(&support.uses);

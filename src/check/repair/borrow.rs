@@ -1,7 +1,7 @@
 //! Slips that are mended with a piece from elsewhere: a lost factor, term or function, a wrong letter or index.
 
 use super::edit::{Cost, Edits};
-use super::outline::{Addend, Factor, Place, Row, base_of, letter_of, scripts_of, superscript_of};
+use super::outline::{Addend, Factor, Place, Row, base_of, letter_of, letters, scripts_of, superscript_of};
 use super::pen::glue;
 use super::stock::Kind;
 use super::terms::lowered_in;
@@ -48,7 +48,7 @@ impl Edits<'_> {
                 self.swap(cost + piece.cost.min(2), row.place, span.clone(), &piece.text);
             }
             if row.place == Place::Bound {
-                ["1", "0"].into_iter().for_each(|start| self.swap(6, row.place, span.clone(), start));
+                ["1", "0"].into_iter().for_each(|start| self.swap(8, row.place, span.clone(), start));
             }
         }
     }
@@ -56,6 +56,9 @@ impl Edits<'_> {
     fn insert_term(&mut self, row: &Row) {
         let Some(last) = row.terms.last().filter(|_| row.terms.len() > 1 || row.place == Place::Side) else { return };
         for piece in self.stock.pieces(&[Kind::Term]) {
+            if !self.may_move_term(piece.letters) {
+                continue;
+            }
             for negative in [false, true] {
                 self.append_term(6 + piece.cost, &last.tree.span, negative, &piece.text);
             }
@@ -76,7 +79,21 @@ impl Edits<'_> {
         }
         let front = usize::from(term.factors.first().is_some_and(|first| first.digits().is_some()));
         let under_sum = term.factors.iter().any(Factor::is_operator);
-        for piece in self.stock.pieces(&[Kind::Name, Kind::Factor, Kind::Operator]) {
+        let most = self.suspicion.letters();
+        for piece in
+            self.stock.pieces(&[Kind::Name, Kind::Factor, Kind::Operator]).filter(|piece| piece.letters <= most)
+        {
+            // A factor is seldom lost unless another side has more of it.
+            let cost = piece.cost
+                + match piece.kind {
+                    Kind::Name if piece.cost < 3 => 4,
+                    Kind::Operator => 4,
+                    _ if piece.cost < 3 => 5,
+                    _ => 6,
+                };
+            if self.price(cost, span).is_none() {
+                continue;
+            }
             let (operator, text) = (piece.kind == Kind::Operator, &piece.text);
             let reason =
                 if operator { format!("`{text}` is missing") } else { format!("a factor `{text}` is missing") };
@@ -85,10 +102,7 @@ impl Edits<'_> {
                 false => self.matrices || at == if under_sum { count } else { front },
             };
             for at in (front..=count).filter(fits).collect::<Vec<_>>() {
-                let cost = piece.cost + if piece.kind == Kind::Name { 4 } else { 5 };
-                if self.price(cost, span).is_some() {
-                    self.add(cost, span.clone(), self.with_factor(term, at, text, operator), reason.clone());
-                }
+                self.add(cost, span.clone(), self.with_factor(term, at, text, operator), reason.clone());
             }
         }
     }
@@ -122,7 +136,10 @@ impl Edits<'_> {
         let span = factor.span();
         let exponent = superscript_of(factor.tree).map(|sup| self.text(&self.side.script_span(sup)));
         let twin = self.twin_cost(Kind::Factor, &span);
-        for piece in self.stock.pieces(&[Kind::Name, Kind::Factor]) {
+        let own = letters(factor.tree) + factor.function.map_or(0, letters);
+        let most = self.suspicion.letters();
+        for piece in self.stock.pieces(&[Kind::Name, Kind::Factor]).filter(|piece| piece.letters.abs_diff(own) <= most)
+        {
             let alike = (piece.kind == Kind::Name) == factor.is_name();
             let cost = twin
                 + piece.cost

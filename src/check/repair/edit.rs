@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Suspicion;
 use super::outline::{Outline, Place};
 use super::pen::{Pen, glue, lowered};
 use super::stock::Stock;
@@ -31,6 +32,7 @@ pub struct Edits<'a> {
     pub stock: &'a Stock<'a>,
     /// Whether factors may fail to commute.
     pub matrices: bool,
+    pub suspicion: Suspicion,
     /// Edits that cost more aren't listed.
     pub ceiling: Cost,
     pub list: Vec<(Cost, Edit)>,
@@ -50,6 +52,11 @@ impl<'a> Edits<'a> {
         if let Some(cost) = self.price(cost, &span) {
             self.list.push((cost, Edit { span, text: text.into(), reason: reason.into() }));
         }
+    }
+
+    /// Whether a whole term may be added or dropped. Unless the step is false, the term may be known to vanish.
+    pub fn may_move_term(&self, letters: usize) -> bool {
+        letters == 0 || self.suspicion == Suspicion::Certain
     }
 
     /// An edit whose reason is the new text itself.

@@ -137,7 +137,7 @@ impl Edits<'_> {
             None => {
                 let simple = factor.is_name() || matches!(tree.form, Form::Bracket(..));
                 changes.push((if simple && !matrix { 2 } else { 5 }, pen.script('^', "2"), "a square is missing"));
-                changes.push((7, pen.script('^', "3"), "a cube is missing"));
+                changes.push((9, pen.script('^', "3"), "a cube is missing"));
                 if matrix {
                     changes.push((2, pen.transpose.clone(), "a transpose is missing"));
                     changes.push((2, inverse, "an inverse is missing"));

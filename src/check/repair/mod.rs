@@ -25,22 +25,41 @@ use pen::Pen;
 use stock::Stock;
 use trial::Court;
 
-/// How far the search goes.
-#[derive(Clone, Copy)]
-struct Budget {
-    /// Of edited text that is read and evaluated.
-    bytes: usize,
-    /// Of edits that the numbers don't rule out.
-    proofs: usize,
-    /// The dearest edit.
-    ceiling: Cost,
+/// How strongly a step is suspected, which is how far the search goes. Hundreds of steps in a book only lack a fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspicion {
+    /// It is known to be false.
+    Certain,
+    /// It has a counterexample, which may break a fact that only the author knows.
+    Strong,
+    /// A special case would prove it, so only an edit that keeps the letters counts.
+    Slight,
 }
 
-/// For a step that is known to be false.
-const THOROUGH: Budget = Budget { bytes: 400_000, proofs: 40, ceiling: 16 };
+impl Suspicion {
+    /// The operations of reading, evaluating and proving edits.
+    fn work(self) -> u64 {
+        match self {
+            Suspicion::Certain => 4_000_000,
+            Suspicion::Strong => 300_000,
+            Suspicion::Slight => 150_000,
+        }
+    }
 
-/// For a step that may only lack a fact, as hundreds in a book do.
-const QUICK: Budget = Budget { bytes: 60_000, proofs: 12, ceiling: 9 };
+    /// The dearest edit.
+    fn ceiling(self) -> Cost {
+        if self == Suspicion::Certain { 16 } else { 8 }
+    }
+
+    /// The most letters that a slip adds and removes, all told: xᵢ is two.
+    pub fn letters(self) -> usize {
+        match self {
+            Suspicion::Certain => usize::MAX,
+            Suspicion::Strong => 4,
+            Suspicion::Slight => 0,
+        }
+    }
+}
 
 /// The dearest edit of an inequality, which many an edit makes true by making it weaker.
 const INEQUALITY: Cost = 5;
@@ -85,8 +104,7 @@ pub struct Suspect<'a> {
     /// The sides of the premise and of the steps nearby, from which a lost part may be borrowed.
     pub neighbours: &'a [Written<'a>],
     pub dialect: Dialect,
-    /// The step is known to be false, so a longer search is worth its time.
-    pub refuted: bool,
+    pub suspicion: Suspicion,
 }
 
 /// Reads and judges the step with one side replaced.
@@ -116,18 +134,18 @@ struct Case<'a> {
 }
 
 /// The smallest edit that `judge` accepts. `search` is about the step as written, unless its shapes don't fit.
-pub fn repair(suspect: &Suspect, search: Option<&mut Search>, judge: &mut dyn Judge) -> Option<Mend> {
+pub fn repair(suspect: &Suspect, search: Option<&Search>, judge: &mut dyn Judge) -> Option<Mend> {
     let is_short = |side: &&Written| side.source().len() <= LONGEST_SIDE;
     let sides = [suspect.left, suspect.right];
     if !sides.iter().all(|side| is_short(&side)) {
         return None;
     }
-    let budget = if suspect.refuted { THOROUGH } else { QUICK };
-    let mut court = Court::new(suspect, search, judge, budget);
+    let suspicion = suspect.suspicion;
+    let mut court = Court::new(suspect, search, judge);
     let claim = court.claim.clone();
     let matrices = claim.as_ref().is_none_or(|claim| claim.sides().any(has_matrices));
     let equation = claim.iter().flat_map(Claim::relations).all(|relation| relation.sign == Sign::Equal);
-    let ceiling = if equation { budget.ceiling } else { INEQUALITY };
+    let ceiling = if equation { suspicion.ceiling() } else { INEQUALITY };
 
     let outlines: Vec<Outline> =
         sides.iter().chain(suspect.neighbours.iter().filter(is_short)).copied().map(Outline::new).collect();
@@ -136,11 +154,14 @@ pub fn repair(suspect: &Suspect, search: Option<&mut Search>, judge: &mut dyn Ju
     let stocks: Vec<Stock> = suspect.editable.iter().map(stock_of).collect();
     let cases = suspect.editable.iter().zip(&stocks).zip([0, SECOND_HAND]).map(|((&hand, stock), handicap)| {
         let side = &outlines[hand as usize];
-        let mut edits = Edits { side, pen: &pen, stock, matrices, ceiling: ceiling - handicap, list: Vec::new() };
+        let mut edits =
+            Edits { side, pen: &pen, stock, matrices, suspicion, ceiling: ceiling - handicap, list: Vec::new() };
         edits.add_term_edits(equation);
         edits.add_factor_edits();
-        edits.add_borrowed_edits();
-        if let Some(claim) = claim.as_ref().filter(|_| suspect.refuted) {
+        if suspicion != Suspicion::Slight {
+            edits.add_borrowed_edits();
+        }
+        if let Some(claim) = claim.as_ref().filter(|_| suspicion == Suspicion::Certain) {
             edits.add_remainder(claim, hand == Hand::Right);
         }
         Case { hand, handicap, edits, copies: edit::copies(side) }

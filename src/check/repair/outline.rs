@@ -249,6 +249,13 @@ pub fn letter_of(tree: &Tree) -> Option<&Tree> {
     }
 }
 
+/// How many letters, words and marks a tree has.
+pub fn letters(tree: &Tree) -> usize {
+    let mut count = 0;
+    tree.each(&mut |part| count += usize::from(part.form.is_lettered()));
+    count
+}
+
 pub fn is_transpose(superscript: &Tree) -> bool {
     match &superscript.form {
         Form::Mark('⊤') | Form::Letter('T') => true,

@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::edit::{Cost, contains};
-use super::outline::{Outline, Place, base_of, letter_of, scripts_of, superscript_of};
+use super::outline::{Outline, Place, base_of, letter_of, letters, scripts_of, superscript_of};
 use super::terms::lowered_in;
 use crate::finding::Span;
 use crate::syntax::Form;
@@ -34,6 +34,7 @@ pub enum Kind {
 pub struct Piece {
     pub kind: Kind,
     pub text: String,
+    pub letters: usize,
     /// 0 if the other side has more of it than this one, 1 if a neighbour has, and otherwise more.
     pub cost: Cost,
 }
@@ -56,18 +57,18 @@ impl<'a> Stock<'a> {
 
         let nearby: Vec<Census> = neighbours.iter().map(census).collect();
         let sources = [(&theirs, 0)].into_iter().chain(nearby.iter().map(|census| (census, 1))).chain([(&own, 3)]);
-        let mut found: Vec<(Cost, u64, Kind, &str)> = Vec::new();
+        let mut found: Vec<(Cost, &Part)> = Vec::new();
         for (source, cost) in sources {
-            found.extend(source.pieces.iter().map(|(key, kind, text)| {
-                (if count(source, key) > count(&own, key) { cost } else { 3 }, *key, *kind, text.as_str())
-            }));
+            let is_lacking = |part: &Part| count(source, &part.key) > count(&own, &part.key);
+            found.extend(source.pieces.iter().map(|part| (if is_lacking(part) { cost } else { 3 }, part)));
         }
-        found.sort_by_key(|&(cost, ..)| cost);
+        found.sort_by_key(|&(cost, _)| cost);
         let (mut seen, mut kept) = (rustc_hash::FxHashSet::default(), [0; 6]);
-        for (cost, _, kind, text) in found.into_iter().filter(|&(_, key, ..)| seen.insert(key)) {
+        for (cost, &Part { kind, ref text, letters, .. }) in found.into_iter().filter(|(_, part)| seen.insert(part.key))
+        {
             kept[kind as usize] += 1;
             if kept[kind as usize] <= PIECES {
-                stock.pieces.push(Piece { kind, text: text.into(), cost });
+                stock.pieces.push(Piece { kind, text: text.clone(), letters, cost });
             }
         }
 
@@ -100,22 +101,29 @@ impl<'a> Stock<'a> {
     }
 }
 
+struct Part {
+    key: u64,
+    kind: Kind,
+    text: String,
+    letters: usize,
+}
+
 /// The pieces of a side, in order, and how often each occurs.
 #[derive(Default)]
 struct Census {
     /// The side itself, which is no piece: writing it on both sides would mend any step.
     whole: String,
-    pieces: Vec<(u64, Kind, String)>,
+    pieces: Vec<Part>,
     counts: FxHashMap<u64, isize>,
 }
 
 impl Census {
-    fn count(&mut self, kind: Kind, text: &str) {
+    fn count(&mut self, kind: Kind, text: &str, letters: usize) {
         let key = key(kind, text);
         let count = self.counts.entry(key).or_default();
         *count += 1;
         if *count == 1 && text.len() <= LONGEST_PIECE && (kind == Kind::Name || text != self.whole) {
-            self.pieces.push((key, kind, text.into()));
+            self.pieces.push(Part { key, kind, text: text.into(), letters });
         }
     }
 }
@@ -125,38 +133,42 @@ fn census(side: &Outline) -> Census {
     for row in &side.rows {
         if row.place.counts() {
             let text = lowered_in(row.place, side.text(&row.tree.span));
-            census.count(Kind::Count, &text);
+            census.count(Kind::Count, &text, letters(row.tree));
             // The number of terms of a sum, unlike its index.
             let is_upper = side.slots.iter().any(|slot| slot.span == row.tree.span && slot.marker == Some('^'));
             if is_upper && letter_of(row.tree).is_some() {
-                census.count(Kind::Name, &text);
+                census.count(Kind::Name, &text, 1);
             }
             continue;
         }
         for term in &row.terms {
             if !matches!(term.tree.form, Form::Number(_)) && row.place != Place::Exponent {
-                census.count(Kind::Term, side.text(&term.tree.span));
+                census.count(Kind::Term, side.text(&term.tree.span), letters(term.tree));
             }
             for factor in term.factors.iter().filter(|factor| factor.digits().is_none()) {
                 let whole = lowered_in(row.place, side.text(&factor.span()));
                 let operator = factor.function.map(|function| side.text(&function.span));
-                operator.or(factor.is_operator().then_some(&whole)).inspect(|text| census.count(Kind::Operator, text));
+                operator.or(factor.is_operator().then_some(&whole)).inspect(|text| {
+                    census.count(Kind::Operator, text, letters(factor.function.unwrap_or(factor.tree)))
+                });
                 if factor.is_operator() {
                     continue;
                 }
                 let exponent = superscript_of(factor.tree).map(|sup| side.script_span(sup));
+                let all = letters(factor.tree) + factor.function.map_or(0, letters);
                 let kind = if factor.is_name() { Kind::Name } else { Kind::Factor };
                 match &exponent {
                     Some(exponent) => {
-                        census.count(Kind::Factor, &whole);
-                        census.count(kind, &super::edit::splice(side, &factor.span(), exponent, ""));
+                        census.count(Kind::Factor, &whole, all);
+                        let base = super::edit::splice(side, &factor.span(), exponent, "");
+                        census.count(kind, &base, all - superscript_of(factor.tree).map_or(0, letters));
                     }
-                    None => census.count(kind, &whole),
+                    None => census.count(kind, &whole, all),
                 }
                 if let Some(letter) =
                     letter_of(factor.tree).filter(|_| scripts_of(factor.tree).is_some() || factor.is_name())
                 {
-                    census.count(Kind::Letter, side.text(&letter.span));
+                    census.count(Kind::Letter, side.text(&letter.span), 1);
                 }
             }
         }

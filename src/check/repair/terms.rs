@@ -1,7 +1,7 @@
 //! Slips in a row of terms: a sign, a term, a count that is one off, a bracket.
 
 use super::edit::Edits;
-use super::outline::{Addend, Factor, Place, Row, base_of, superscript_of};
+use super::outline::{Addend, Factor, Place, Row, base_of, letters, superscript_of};
 use super::pen::lowered;
 use crate::syntax::{Bracket, Form};
 
@@ -103,7 +103,8 @@ impl Edits<'_> {
         let rest = lowered_in(row.place, &self.splice(&row.tree.span, &span, ""));
         match self.text(&term.tree.span) {
             "1" if row.place != Place::Side => self.swap(3, row.place, row.tree.span.clone(), &rest),
-            _ => self.add(5, span, "", reason),
+            _ if self.may_move_term(letters(term.tree)) => self.add(5, span, "", reason),
+            _ => {}
         }
     }
 

@@ -1,27 +1,34 @@
 //! Trying edits of one side: on the numbers first, and by proof only if they survive.
 
+use rustc_hash::FxHashSet;
+
 use super::edit::{Cost, Edit, Edits, splice};
 use super::infer::{closing_factor, hidden_names};
 use super::outline::Addend;
 use super::stock::Kind;
-use super::{Budget, Hand, Judge, Mend, Suspect};
-use crate::check::search::Search;
+use super::{Hand, Judge, Mend, Suspect, Suspicion};
+use crate::check::search::{Search, Sieve};
 use crate::model::Opaque;
 use crate::syntax::{self, Tree};
 use crate::term::{Claim, Relation};
 
-/// What reading and evaluating a side costs beyond its length in bytes.
-const READING: usize = 40;
+/// What reading a side costs, in operations: so much, and so much more for each byte.
+const READING: (u64, u64) = (100, 3);
+
+/// Trying to prove this many edits takes all the work.
+const PROOFS: u64 = 30;
 
 /// The dearest edit that may leave the two sides alike, so that the step says nothing.
 const COPYING: Cost = 3;
 
-/// The means of judging, and what is left of the budget.
-pub struct Court<'a, 's> {
+/// The means of judging, and the work that is left.
+pub struct Court<'a> {
     suspect: &'a Suspect<'a>,
     judge: &'a mut dyn Judge,
-    search: Option<&'a mut Search<'s>>,
-    budget: Budget,
+    sieve: Option<Sieve<'a>>,
+    work: u64,
+    /// The edited sides so far, for several edits can give the same.
+    tried: FxHashSet<(bool, String)>,
     /// The step as written, unless its shapes don't fit.
     pub claim: Option<Claim>,
     /// lhs − rhs at a generic point.
@@ -30,56 +37,65 @@ pub struct Court<'a, 's> {
     values: Option<Vec<(String, f64)>>,
 }
 
-impl<'a, 's> Court<'a, 's> {
-    pub fn new(
-        suspect: &'a Suspect,
-        mut search: Option<&'a mut Search<'s>>,
-        judge: &'a mut dyn Judge,
-        budget: Budget,
-    ) -> Self {
+impl<'a> Court<'a> {
+    pub fn new(suspect: &'a Suspect, search: Option<&'a Search<'a>>, judge: &'a mut dyn Judge) -> Self {
         let claim = judge.read(Hand::Right, suspect.right.tree);
-        let gap = claim.as_ref().and_then(|claim| search.as_mut()?.gap(claim));
-        Court { suspect, judge, search, budget, claim, gap, values: None }
+        let sieve = search.map(Sieve::new);
+        let gap = claim.as_ref().and_then(|claim| sieve.as_ref()?.gap(claim));
+        Court {
+            suspect,
+            judge,
+            sieve,
+            work: suspect.suspicion.work(),
+            tried: FxHashSet::default(),
+            claim,
+            gap,
+            values: None,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.budget.bytes == 0 || self.budget.proofs == 0
+        self.work == 0
     }
 
     fn read(&mut self, hand: Hand, text: &str) -> Option<(Tree, Claim)> {
-        self.budget.bytes = self.budget.bytes.saturating_sub(READING + text.len());
+        let work = READING.0 + READING.1 * text.len() as u64 + self.sieve.as_ref().map_or(0, Sieve::take_work);
+        self.work = self.work.saturating_sub(work);
         let tree = syntax::parse_expression(text, self.suspect.dialect).ok()?;
         let claim = self.judge.read(hand, &tree)?;
+        let edited = claim.relations().last().map(|last| if hand == Hand::Left { &last.lhs } else { &last.rhs });
+        edited?.each(&mut |_| self.work = self.work.saturating_sub(1));
         Some((tree, claim))
     }
 
     fn gap_with(&mut self, hand: Hand, text: &str) -> Option<f64> {
         let (_, claim) = self.read(hand, text)?;
-        self.search.as_mut()?.gap(&claim)
+        self.sieve.as_ref()?.gap(&claim)
     }
 
     /// The edit as a mend, if the step is proved with it.
     pub fn try_edit(&mut self, hand: Hand, edits: &Edits, edit: &Edit, cost: Cost) -> Option<Mend> {
         let side = edited(edits, edit);
+        self.tried.insert((hand == Hand::Left, side.clone())).then_some(())?;
         let (tree, claim) = self.read(hand, &side)?;
         let other = if hand == Hand::Left { self.suspect.right } else { self.suspect.left };
         if (cost > COPYING && tree == *other.tree) || !self.is_plausible(&claim) {
             return None;
         }
-        self.budget.proofs = self.budget.proofs.saturating_sub(1);
+        self.work = self.work.saturating_sub(self.suspect.suspicion.work() / PROOFS);
         self.judge.accepts(hand, &tree, &claim).then(|| Mend::new(hand, edits.side.written, edit, side))
     }
 
     /// An edit must hold at the known points, and leave the sides defined at a generic one: √(−x²) = x is proved.
     fn is_plausible(&mut self, claim: &Claim) -> bool {
-        let Some(search) = &mut self.search else { return true };
+        let Some(sieve) = &self.sieve else { return true };
         let is_defined_alone = |relation: &Relation| {
             let alone = Claim::Holds(relation.clone());
-            Search::new(&alone, &[], Opaque::Guess).gap(&alone).is_some()
+            Sieve::new(&Search::new(&alone, &[], Opaque::Guess)).gap(&alone).is_some()
         };
-        search.survives(claim)
+        sieve.passes(claim).unwrap_or(self.suspect.suspicion == Suspicion::Certain)
             && (self.gap.is_none()
-                || search.gap(claim).is_some()
+                || sieve.gap(claim).is_some()
                 || claim.relations().last().is_some_and(is_defined_alone))
     }
 

@@ -3,7 +3,9 @@
 //! All here is guesswork, which [`model`](crate::model) verifies. A `plan` scatters numbers, `settle` moves them until
 //! the facts hold, `shrink` makes a counterexample plain, and `exhibit` writes it out.
 
+mod edits;
 mod exhibit;
+mod glance;
 mod line;
 mod matrices;
 mod newton;
@@ -19,9 +21,10 @@ mod tests;
 use std::rc::Rc;
 
 use crate::finding::Values;
-use crate::model::{Budget, Cell, Counterexample, Demand, Log, NoValue, Opaque, Point, Precision, Question, Row, Rows};
+use crate::model::{Budget, Cell, Counterexample, Demand, Log, NoValue, Opaque, Point, Precision, Question};
 use crate::term::{Claim, Fact, Node, Relation, Sign, Term};
-use plan::{Palette, Plan, Sizes};
+pub use edits::Sieve;
+use plan::Plan;
 use survey::{Role, Survey};
 
 /// The operations that the first witness may take.
@@ -32,6 +35,9 @@ const POINT_WORK: u64 = 40_000;
 
 /// The operations for one more try, when even the first point takes too many: a long sum of numbers, say.
 const LONG_WORK: u64 = 2_000_000;
+
+/// An equation that holds at so many ordinary points has no slip in it, though it may fail at a special one.
+const AGREEMENTS: usize = 3;
 
 /// The most cells by which a claim is made stationary.
 const STATIONARY_CELLS: usize = 8;
@@ -63,7 +69,7 @@ impl Effort {
     fn bounds(self) -> (u64, u64) {
         match self {
             Effort::Quick => (6, 40_000),
-            Effort::Moderate => (24, 160_000),
+            Effort::Moderate => (24, 120_000),
             Effort::Full => (160, 800_000),
         }
     }
@@ -73,16 +79,17 @@ impl Effort {
 pub struct Search<'a> {
     question: Question<'a>,
     survey: Rc<Survey>,
-    /// A generic point at which the facts and the premises hold, once it has been looked for.
-    ordinary: Option<Option<Point>>,
+    /// The last counterexample.
     found: Option<Point>,
+    /// How long it was looked for, which is how long other points are.
+    effort: Effort,
 }
 
 impl<'a> Search<'a> {
     /// A counterexample satisfies all of `facts`, so pass those that bear on the claim.
     pub fn new(claim: &'a Claim, facts: &'a [Fact], opaque: Opaque) -> Self {
         let question = Question { claim, facts, opaque, budget: Budget::default() };
-        Search { question, survey: Rc::new(Survey::new(claim, facts)), ordinary: None, found: None }
+        Search { question, survey: Rc::new(Survey::new(claim, facts)), found: None, effort: Effort::Full }
     }
 
     /// Tries one ordinary point, before any proof.
@@ -97,8 +104,9 @@ impl<'a> Search<'a> {
 
     /// Looks further, once the proof has failed.
     pub fn refute(&mut self, effort: Effort) -> Option<Counterexample> {
+        self.effort = effort;
         let (plans, work) = effort.bounds();
-        let mut work = work.max(self.point_work());
+        let mut work = work.max(16 * self.survey.parts());
         let is_full = effort == Effort::Full;
         let mut tries: Vec<Plan> = (0..if self.survey.has_names() { plans } else { 1 }).map(Plan::nth).collect();
         if is_full && self.survey.analytic {
@@ -106,6 +114,7 @@ impl<'a> Search<'a> {
             let place = tries.len().min(12);
             tries.splice(place..place, fine);
         }
+        let mut agreements = 0;
         for plan in tries {
             let allowed = work.min(self.point_work() * if plan.precision == Precision::Fine { 4 } else { 1 });
             self.allow(allowed);
@@ -118,8 +127,11 @@ impl<'a> Search<'a> {
             match result {
                 Ok(Some(found)) => return Some(self.keep(found)),
                 Err(NoValue::Opaque) => break,
-                _ if work == 0 => break,
-                _ => {}
+                Ok(None) => agreements += 1,
+                Err(_) => {}
+            }
+            if work == 0 || (!is_full && agreements == AGREEMENTS && self.is_about_equations()) {
+                break;
             }
         }
         None
@@ -132,53 +144,8 @@ impl<'a> Search<'a> {
         self.write_out(&smallest)
     }
 
-    /// False if an edit of the claim fails at a point that is already known, so that no proof need be tried.
-    pub fn survives(&mut self, edited: &Claim) -> bool {
-        self.find_ordinary();
-        let breaks = |point: &Point, premises: &[Relation], conclusions: &[Relation]| {
-            let fails = |relation| Some(self.rows_at(point, relation)?.iter().any(Row::fails));
-            conclusions.iter().any(|relation| fails(relation) == Some(true))
-                && premises.iter().all(|relation| fails(relation) == Some(false))
-        };
-        !self.ordinary.iter().flatten().chain(&self.found).any(|point| match edited {
-            Claim::Holds(relation) => breaks(point, &[], std::slice::from_ref(relation)),
-            Claim::Implies(before, after) => breaks(point, before, after),
-            Claim::Equivalent(before, after) => breaks(point, before, after) || breaks(point, after, before),
-        })
-    }
-
-    /// lhs − rhs of an edited claim's last relation at one generic point, where the facts and the premises hold. Of
-    /// matrices it is a fixed combination of the entries.
-    pub fn gap(&mut self, edited: &Claim) -> Option<f64> {
-        self.find_ordinary();
-        let equation = Relation { sign: Sign::Equal, ..edited.relations().last()?.clone() };
-        let rows = self.rows_at(self.ordinary.as_ref()?.as_ref()?, &equation)?;
-        let gaps = rows.iter().map(|row| if row.fails() { row.gap.to_f64() } else { 0.0 });
-        Some(gaps.zip(1..).map(|(gap, place)| gap * f64::from(place).sqrt()).sum())
-    }
-
-    fn rows_at(&self, point: &Point, relation: &Relation) -> Option<Rows> {
-        self.allow(self.point_work());
-        self.question.rows(point, &Demand::new(relation.clone()), None).ok()
-    }
-
-    fn find_ordinary(&mut self) {
-        if self.ordinary.is_some() {
-            return;
-        }
-        let premises = match self.question.claim {
-            Claim::Holds(_) => Vec::new(),
-            Claim::Implies(before, _) | Claim::Equivalent(before, _) => demands(before),
-        };
-        let choices = [
-            (Sizes::Falling, Palette::Generic),
-            (Sizes::All(2), Palette::Generic),
-            (Sizes::UpTo(3), Palette::Fractions),
-        ];
-        self.ordinary = Some((1..).zip(choices.into_iter().cycle().take(6)).find_map(|(seed, (sizes, palette))| {
-            self.allow(self.point_work());
-            self.settle(self.point(Plan::new(seed, sizes, palette)), 0, &premises, &[]).ok()
-        }));
+    fn is_about_equations(&self) -> bool {
+        self.question.claim.relations().all(|relation| relation.sign == Sign::Equal)
     }
 
     fn keep(&mut self, found: Counterexample) -> Counterexample {

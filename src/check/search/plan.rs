@@ -37,6 +37,10 @@ pub enum Palette {
     Signed,
     /// Between 0 and 1.
     Fractions,
+    /// Below 1, and enclosed by floats, which are quick to reckon with and can show no equality.
+    Below,
+    /// Likewise, above 1.
+    Above,
     /// Small multiples of ½, which make powers defined in unusual ways.
     Halves,
     /// −1, 0 and 1.
@@ -132,6 +136,7 @@ impl Plan {
             chance: Chance { odds: ODDS[self.odds], dice: self.dice(&survey.random, facts) },
             degree: (survey.derivatives + 3).min(DEGREE) as u8,
             precision: self.precision,
+            known: Vec::new(),
         }
     }
 
@@ -224,6 +229,12 @@ impl Background for Scatter {
                 let value = self.draw(self.plan.palette, name, &mut rng);
                 if value.is_integer() { value } else { (value.to_f64().ceil() as i64 + rng.i64(0..3)).into() }
             }
+            // A heavy diagonal makes a determinant positive, as authors take it to be.
+            (Role::Real, _)
+                if matches!(self.plan.palette, Palette::Below | Palette::Above) && cell.entry.0 != cell.entry.1 =>
+            {
+                Real::around(0.1 + 0.3 * rng.f64(), 0.0)
+            }
             (Role::Real, _) => self.draw(self.plan.palette, name, &mut rng),
         }
     }
@@ -238,6 +249,8 @@ impl Scatter {
             Palette::Generic => Real::fraction(7 * rng.i64(1..=5) + rng.i64(1..=6), 7),
             Palette::Signed => (sign * rng.i64(1..=7)).into(),
             Palette::Fractions => Real::fraction(rng.i64(1..=10), 11),
+            Palette::Below => Real::around(0.45 + 0.4 * rng.f64(), 0.0),
+            Palette::Above => Real::around(2.0 + rng.f64(), 0.0),
             Palette::Halves => Real::fraction(sign * pick(rng, &[1, 1, 2, 3, 4, 4]), 2),
             Palette::Units => rng.i64(-1..=1).into(),
             Palette::Constant(value) => value.into(),

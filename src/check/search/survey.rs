@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::Real;
-use crate::term::{Claim, Fact, Function, Node, Operator, Range, Statement, Symbol, Term};
+use crate::term::{Claim, Fact, Function, Node, Operator, Range, Spelling, Statement, Symbol, Term};
 
 /// The most parts of terms that are looked at. Definitions can unfold to far more than was written.
 const LARGEST_CLAIM: u32 = 1_000_000;
@@ -70,8 +70,10 @@ impl Survey {
     /// A number that tells the name from others on every machine, and its role. An edit can bring in a new name.
     pub fn look_up(&self, symbol: &Symbol) -> (u64, Role) {
         self.names.get(symbol).copied().unwrap_or_else(|| {
-            let number =
-                format!("{symbol:?}").bytes().fold(1, |number: u64, byte| number.wrapping_mul(257) ^ u64::from(byte));
+            let Spelling { letters, accents, subscript, superscript, .. } = symbol.spelling();
+            let parts = [letters].into_iter().chain(subscript).chain(superscript);
+            let bytes = accents.iter().map(|&accent| accent as u8).chain(parts.flat_map(|part| part.bytes()));
+            let number = bytes.fold(1, |number: u64, byte| number.wrapping_mul(257) ^ u64::from(byte));
             (number, if symbol.kind().integer { Role::Size } else { Role::Real })
         })
     }

@@ -1,6 +1,6 @@
 //! The evaluator and the search, on steps that are written as derivation files.
 
-use super::{Effort, Search, Witness};
+use super::{Effort, Search, Sieve, Witness};
 use crate::check::derivation::Context;
 use crate::finding::{Value, Values};
 use crate::model::Opaque;
@@ -164,12 +164,52 @@ fn work_is_bounded() {
 }
 
 #[test]
-fn an_edit_survives_only_if_it_holds_at_the_known_points() {
+fn an_edit_passes_only_if_it_holds_at_the_known_points() {
     let claim = |rhs: &str| read(&format!("(a + b)^2 = a^2 + b^2 + {rhs}")).unwrap().0;
     searching("(a + b)^2 = a^2 + b^2 + a*b", Opaque::Refuse, |search| {
-        assert!(search.survives(&claim("2*a*b")));
-        assert!(!search.survives(&claim("2*a*c")));
-        assert_eq!(search.gap(&claim("2*a*b")), Some(0.0));
-        assert_eq!(search.gap(&claim("2*a*b - 3")), Some(3.0));
+        let sieve = Sieve::new(search);
+        assert_eq!(sieve.passes(&claim("2*a*b")), Some(true));
+        assert_eq!(sieve.passes(&claim("2*a*c")), Some(false));
+        assert_eq!(sieve.passes(&claim("sqrt(-1 - a^2)")), None);
+        assert_eq!(sieve.gap(&claim("2*a*b")), Some(0.0));
+        assert!((sieve.gap(&claim("2*a*b - 3")).unwrap() - 3.0).abs() < 1e-9);
     });
+}
+
+fn fails_at_a_glance(text: &str) -> bool {
+    let (claim, facts) = read(text).unwrap();
+    Search::new(&claim, &facts, Opaque::Guess).fails_at_a_glance()
+}
+
+#[test]
+fn a_glance_tells_a_step_from_its_near_miss() {
+    for (text, right, wrong) in [
+        ("Σ(xᵢ − c)² = Σxᵢ² − 2c·Σxᵢ + n·c²", "n·c²", "c²"),
+        ("matrix A, B: n x n\n(A·B)ᵀ = Bᵀ·Aᵀ", "Bᵀ·Aᵀ", "Aᵀ·Bᵀ"),
+        ("log(Γ(a − 1)) + log(a − 1) = log(Γ(a))", "+ log", "− log"),
+        ("assume Σwᵢ = 1\nΣwᵢ·(xᵢ + c) = Σwᵢxᵢ + c", "ᵢ + c)", "ᵢ − c)"),
+        ("Σxᵢ(yᵢ − s·xᵢ) = 0 ⟹ s = Σxᵢyᵢ / Σxᵢ²", "Σxᵢ²", "Σyᵢ²"),
+        ("u = a + b and v = 2u ⟹ v = 2a + 2b", "2b", "b"),
+    ] {
+        assert!(!fails_at_a_glance(text), "{text}");
+        assert!(fails_at_a_glance(&text.replace(right, wrong)), "{text} with {wrong}");
+    }
+}
+
+#[test]
+fn a_glance_leaves_alone_what_a_proof_may_assume_or_knows_better() {
+    for text in [
+        "sqrt((a − b)²) = a − b",
+        "sqrt((a − b)²) = b − a",
+        "|a − 1| = a − 1",
+        "k·(a − b) = 0 ⟹ a = b",
+        "(n − 1)·Σ(xᵢ − c) = 0 ⟹ Σxᵢ = n·c",
+        "x² = a ⟹ x = sqrt(a)",
+        "(x − a)² = b² ⟹ x = a + b",
+        "(x − a)² = b² ⟹ x = a − b",
+        "function f\nd/dx (int_a^x f(t) dt) = f(x)",
+        "sum_(k=1)^inf x^(k−1) = sum_(k=0)^inf x^k",
+    ] {
+        assert!(!fails_at_a_glance(text), "{text}");
+    }
 }

@@ -21,12 +21,8 @@ pub struct Conditional {
 /// variables as independent, or weights as summing to 1 or 0.
 pub fn conditional(claim: &Claim, facts: &[Fact]) -> Option<Conditional> {
     let work = Settings::default().work;
-    assuming(claim, facts, &[], work).or_else(|| by_guess(claim, facts, work))
-}
-
-/// Proves `claim` with one of the sets of [`guesses`], in attempts of at most `work` operations.
-pub fn by_guess(claim: &Claim, facts: &[Fact], work: u64) -> Option<Conditional> {
-    guesses(claim).into_iter().find_map(|conditions| assuming_fewest(claim, facts, conditions, work))
+    let by_guess = || guesses(claim).into_iter().find_map(|guess| assuming_fewest(claim, facts, guess, work));
+    assuming(claim, facts, &[], work).or_else(by_guess)
 }
 
 /// The sets of conditions that are worth trying, each on its own.
@@ -40,8 +36,13 @@ pub fn guesses(claim: &Claim) -> Vec<Vec<Statement>> {
         .collect()
 }
 
-/// Drops `conditions` one at a time while the proof survives.
-fn assuming_fewest(claim: &Claim, facts: &[Fact], mut conditions: Vec<Statement>, work: u64) -> Option<Conditional> {
+/// Proves `claim` with `conditions`, in attempts of at most `work` operations, and drops them while the proof survives.
+pub fn assuming_fewest(
+    claim: &Claim,
+    facts: &[Fact],
+    mut conditions: Vec<Statement>,
+    work: u64,
+) -> Option<Conditional> {
     let mut found = assuming(claim, facts, &conditions, work)?;
     for place in (0..conditions.len()).rev() {
         let mut fewer = conditions.clone();

@@ -4,7 +4,7 @@ mod conditional;
 mod facts;
 mod record;
 
-pub use conditional::{by_guess, conditional, guesses, with};
+pub use conditional::{assuming_fewest, conditional, guesses, with};
 pub use facts::{Facts, Reach, Relevant, free_symbols};
 pub use record::{record_doubt, record_proof};
 

@@ -118,6 +118,19 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
+    /// The value of a term that doesn't depend on the dice.
+    pub fn constant(&mut self, term: &Term) -> Option<Value> {
+        self.value(term).ok().filter(|_| self.reads & RANDOM == 0)
+    }
+
+    /// The value of a whole side.
+    pub fn side_of(&mut self, side: &Term) -> Outcome {
+        match self.point.known.iter().find(|(known, _)| known.address() == side.address()) {
+            Some((_, value)) => Ok(value.clone()),
+            None => self.value(side),
+        }
+    }
+
     fn number(&mut self, term: &Term) -> Result<Dual, NoValue> {
         self.value(term)?.number()
     }

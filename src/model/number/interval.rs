@@ -255,9 +255,16 @@ impl<E: End> Interval<E> {
         self.0.as_ref().map_or(f64::NAN, |(low, high)| low.to_f64() / 2.0 + high.to_f64() / 2.0)
     }
 
-    /// A product or a quotient is monotone in each operand, so its extremes are at the corners.
-    fn corners(&self, other: &Self, operation: impl Fn(&E, &E, Rounding) -> Option<E>) -> Self {
+    /// A product or a quotient is monotone in each operand, so its extremes are at the corners. If `other` is
+    /// positive, the signs of this one's ends say at which.
+    fn corners(&self, other: &Self, operation: impl Fn(&E, &E, Rounding) -> Option<E>, divides: bool) -> Self {
         let (Some((a, b)), Some((c, d))) = (&self.0, &other.0) else { return Self::LOST };
+        let zero = E::whole(0);
+        if *c > zero {
+            let (least, most) = if divides { (d, c) } else { (c, d) };
+            let low = operation(a, if *a > zero { least } else { most }, Rounding::Down);
+            return Interval(low.zip(operation(b, if *b > zero { most } else { least }, Rounding::Up)));
+        }
         Interval::between(|rounding| {
             let mut extreme = operation(a, c, rounding)?;
             for (x, y) in [(a, d), (b, c), (b, d)] {
@@ -300,7 +307,7 @@ impl<E: End> Mul for &Interval<E> {
     type Output = Interval<E>;
 
     fn mul(self, other: Self) -> Interval<E> {
-        self.corners(other, E::times)
+        self.corners(other, E::times, false)
     }
 }
 
@@ -308,6 +315,6 @@ impl<E: End> Div for &Interval<E> {
     type Output = Interval<E>;
 
     fn div(self, other: Self) -> Interval<E> {
-        if other.sign().is_some() { self.corners(other, E::over) } else { Interval::LOST }
+        if other.sign().is_some() { self.corners(other, E::over, true) } else { Interval::LOST }
     }
 }

@@ -148,9 +148,10 @@ impl<'a> Reader<'a> {
         let start = self.outline.links.len();
         let spoken = if !inline && self.sentence.voice == Voice::Case { Voice::Granting } else { self.sentence.voice };
         let mut voice = spoken;
-        for chain in &formula.chains {
+        for (place, chain) in formula.chains.iter().enumerate() {
+            let has_alternative = formula.chains.get(place + 1).is_some_and(|next| next.connective == Connective::Or);
             voice = match chain.connective {
-                _ if chain.case.is_some() => Voice::Case,
+                _ if chain.case.is_some() || has_alternative => Voice::Case,
                 _ if is_enumeration(chain) => Voice::Qualifying,
                 Connective::For => Voice::Qualifying,
                 Connective::Where => Voice::Explaining,

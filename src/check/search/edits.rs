@@ -1,0 +1,126 @@
+//! Testing edits of a claim on numbers, so that few need a proof.
+
+use std::cell::{Cell as Counter, OnceCell};
+use std::rc::Rc;
+
+use super::plan::{Palette, Plan, Sizes};
+use super::survey::{Role, Survey};
+use super::{Effort, Search, demands};
+use crate::model::{Background, Cell, Demand, Point, Real, Row, Rows};
+use crate::term::{Claim, Relation, Sign};
+
+/// The operations that the search for a generic point may take, unless the effort is full.
+const GENERIC_WORK: u64 = 3_000;
+
+/// The points at which edits of one claim are tried. The facts hold at each.
+pub struct Sieve<'a> {
+    search: &'a Search<'a>,
+    /// One at which the premises hold too, and coincidences are unlikely.
+    generic: Option<Point>,
+    /// The counterexample in floats, which are quick.
+    blurred: OnceCell<Option<Point>>,
+    /// The operations so far.
+    spent: Counter<u64>,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(search: &'a Search<'a>) -> Self {
+        let generic = search.generic_point().map(|point| search.blur(point));
+        Sieve { search, generic, blurred: OnceCell::new(), spent: Counter::new(0) }
+    }
+
+    /// The operations that have been spent since this was last asked.
+    pub fn take_work(&self) -> u64 {
+        self.spent.take()
+    }
+
+    /// Whether `edited` holds at the points. `None` if it has a value at none of them.
+    pub fn passes(&self, edited: &Claim) -> Option<bool> {
+        let mut has_value = false;
+        let mut fails_at = |point: Option<&Point>| {
+            let fails = point.and_then(|point| self.fails_at(point, edited));
+            has_value |= fails.is_some();
+            fails == Some(true)
+        };
+        let fails = fails_at(self.blurred()) || fails_at(self.generic.as_ref()) || fails_at(self.search.found.as_ref());
+        has_value.then_some(!fails)
+    }
+
+    /// lhs − rhs of an edited claim's last relation, always at one point. Of matrices it is a fixed combination of
+    /// the entries.
+    pub fn gap(&self, edited: &Claim) -> Option<f64> {
+        let equation = Relation { sign: Sign::Equal, ..edited.relations().last()?.clone() };
+        let rows = self.rows_at(self.generic.as_ref().or_else(|| self.blurred())?, &equation)?;
+        let gaps = rows.iter().map(|row| if row.fails() { row.gap.to_f64() } else { 0.0 });
+        Some(gaps.zip(1..).map(|(gap, place)| gap * f64::from(place).sqrt()).sum())
+    }
+
+    fn blurred(&self) -> Option<&Point> {
+        self.blurred.get_or_init(|| Some(self.search.blur(self.search.found.clone()?))).as_ref()
+    }
+
+    fn fails_at(&self, point: &Point, edited: &Claim) -> Option<bool> {
+        let fails = |system: &[Relation]| {
+            system
+                .iter()
+                .try_fold(false, |fails, relation| Some(fails || self.rows_at(point, relation)?.iter().any(Row::fails)))
+        };
+        let breaks = |premises, conclusions| Some(fails(conclusions)? && !fails(premises)?);
+        match edited {
+            Claim::Holds(relation) => fails(std::slice::from_ref(relation)),
+            Claim::Implies(before, after) => breaks(before, after),
+            Claim::Equivalent(before, after) => Some(fails(before)? != fails(after)?),
+        }
+    }
+
+    fn rows_at(&self, point: &Point, relation: &Relation) -> Option<Rows> {
+        let (question, work) = (&self.search.question, self.search.point_work());
+        self.search.allow(work);
+        let rows = question.rows(point, &Demand::new(relation.clone()), None).ok();
+        self.spent.set(self.spent.get() + work - question.budget.left());
+        rows
+    }
+}
+
+impl Search<'_> {
+    fn generic_point(&self) -> Option<Point> {
+        let premises = match self.question.claim {
+            Claim::Holds(_) => Vec::new(),
+            Claim::Implies(before, _) | Claim::Equivalent(before, _) => demands(before),
+        };
+        let choices = [
+            (Sizes::Falling, Palette::Generic),
+            (Sizes::All(2), Palette::Generic),
+            (Sizes::UpTo(3), Palette::Fractions),
+        ];
+        let (tries, work) = if self.effort == Effort::Full { (6, self.point_work()) } else { (1, GENERIC_WORK) };
+        (1..).zip(choices.into_iter().cycle().take(tries)).find_map(|(seed, (sizes, palette))| {
+            self.allow(work);
+            self.settle(self.point(Plan::new(seed, sizes, palette)), 0, &premises, &[]).ok()
+        })
+    }
+
+    /// `point` in floats, with the claim's sides worked out.
+    fn blur(&self, point: Point) -> Point {
+        let background = Rc::new(Blurred { point: point.clone(), survey: self.survey.clone() });
+        let mut blurred = Point { cells: Default::default(), background: Some(background), ..point };
+        self.allow(self.point_work());
+        self.question.remember_sides(&mut blurred);
+        blurred
+    }
+}
+
+/// The values of a point, with each real number enclosed by floats.
+#[derive(Debug)]
+struct Blurred {
+    point: Point,
+    survey: Rc<Survey>,
+}
+
+impl Background for Blurred {
+    fn value(&self, cell: &Cell) -> Real {
+        let value = self.point.get(cell).unwrap_or(Real::ZERO);
+        let stays = !value.is_exact() || value.is_zero() || self.survey.role(&cell.symbol) != Role::Real;
+        if stays { value } else { Real::around(value.to_f64(), 1e-15) }
+    }
+}
