@@ -4,7 +4,7 @@ use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::Poly;
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::{Sign, Statement};
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::poly::{Id, ONE, Poly};
-use crate::term::{Function, Operator, Symbol};
+use crate::term::{Function, Operator, Rational, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Head {
@@ -136,7 +136,8 @@ pub struct Info {
 }
 
 pub struct Atoms {
-    atoms: Vec<(Rc<Atom>, Info)>,
+    /// Each atom, what is known of it, and the polynomial that it is or stands for.
+    atoms: Vec<(Rc<Atom>, Info, Poly)>,
     ids: FxHashMap<Rc<Atom>, Id>,
 }
 
@@ -147,7 +148,7 @@ impl Atoms {
     pub fn new() -> Self {
         let ids = FxHashMap::with_capacity_and_hasher(48, FxBuildHasher);
         let mut atoms = Atoms { atoms: Vec::with_capacity(48), ids };
-        atoms.value(&Poly::one());
+        atoms.intern(Head::Value(Poly::one()), &[], None);
         atoms
     }
 
@@ -187,21 +188,21 @@ impl Atoms {
         }
         let (id, info, atom) = (Id(self.atoms.len() as u32), self.describe(&atom), Rc::new(atom));
         self.ids.insert(atom.clone(), id);
-        self.atoms.push((atom, info));
+        let poly = if let Head::Value(poly) = &atom.head { poly.clone() } else { Poly::atom(id) };
+        self.atoms.push((atom, info, poly));
         id
     }
 
     /// A polynomial as one atom.
     pub fn value(&mut self, poly: &Poly) -> Id {
-        poly.as_atom().unwrap_or_else(|| self.intern(Head::Value(poly.clone()), &[], self.size(poly)))
+        let is_unit = poly.as_constant().is_some_and(Rational::is_one);
+        let known = poly.as_atom().or(is_unit.then_some(UNIT));
+        known.unwrap_or_else(|| self.intern(Head::Value(poly.clone()), &[], self.size(poly)))
     }
 
     /// The inverse of [`Atoms::value`].
     pub fn poly(&self, id: Id) -> Poly {
-        match self.head(id) {
-            Head::Value(poly) => poly.clone(),
-            _ => Poly::atom(id),
-        }
+        self.atoms[id.0 as usize].2.clone()
     }
 
     fn describe(&self, atom: &Atom) -> Info {

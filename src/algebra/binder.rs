@@ -6,7 +6,7 @@ use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::{Id, Poly};
 use super::rewrite::unused;
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Binder, Node, Operator, Range, Relation, Sign, Symbol, Term};
 
@@ -56,8 +56,10 @@ impl Algebra {
         };
         let is_dependent = range.iter().any(|bound| self.atoms.reach(bound).indices != 0);
         let mut conditions = Vec::new();
+        let length = |range: &[Poly]| if let [low, high] = range { high.minus(low) } else { Poly::zero() };
+        let written_length = length(&range);
         if domain == Domain::Integers && binder.conditions.is_empty() {
-            self.learn_not_empty(&range[0], &range[1], is_dependent)?;
+            self.learn_not_empty(&range[0], &range[1], &written_length, is_dependent)?;
         }
         for condition in &binder.conditions {
             if domain != Domain::Integers || !self.tighten(&binder.variable, &mut range, condition)? {
@@ -76,7 +78,8 @@ impl Algebra {
             ));
         }
         let guards = self.reading.guards;
-        let is_reversed = range.len() == 2 && range[1].minus(&range[0]).as_integer().is_some_and(|length| length < 0);
+        let length = if binder.conditions.is_empty() { written_length } else { length(&range) };
+        let is_reversed = length.as_integer().is_some_and(|length| length < 0);
         if !conditions.is_empty() || is_reversed {
             self.reading.guards = u32::MAX;
         } else if domain == Domain::Integers && (is_dependent || !binder.conditions.is_empty()) {
@@ -93,18 +96,17 @@ impl Algebra {
     }
 
     /// By convention a range isn't empty. If an outer index stands in it, only a count such as nᵢ is known: nᵢ ≥ 0.
-    fn learn_not_empty(&mut self, low: &Poly, high: &Poly, is_dependent: bool) -> Outcome<()> {
-        let length = high.minus(low);
-        if length.as_constant().is_some() || self.atoms.is_infinite(&length) {
+    fn learn_not_empty(&mut self, low: &Poly, high: &Poly, length: &Poly, is_dependent: bool) -> Outcome<()> {
+        if length.as_constant().is_some() || self.atoms.is_infinite(length) {
             Ok(())
         } else if !is_dependent {
-            if self.knowledge.known.iter().any(|known| known.poly == length && known.signs == Signs::AT_LEAST_ZERO) {
+            if self.knowledge.known.iter().any(|known| known.poly == *length && known.signs == Signs::AT_LEAST_ZERO) {
                 return Ok(());
             }
-            if self.sign(&length)? == Signs::NEGATIVE {
+            if self.sign(length)? == Signs::NEGATIVE {
                 return Err(Unproved::Contradiction(Vec::new()));
             }
-            self.note(length, Signs::AT_LEAST_ZERO, Source::Facts(0))
+            self.note(length.clone(), Signs::AT_LEAST_ZERO, Source::Facts(0))
         } else if low.as_constant().is_some()
             && high.as_atom().is_some_and(|high| matches!(self.atoms.head(high), Head::Name(_)))
         {

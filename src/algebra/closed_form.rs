@@ -3,7 +3,7 @@
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::Rational;
 

@@ -4,7 +4,7 @@
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::{Id, Poly, Product};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::{Relation, Sign, Statement, Symbol, Term};
 
 pub struct Requirement {

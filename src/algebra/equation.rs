@@ -6,7 +6,7 @@ use super::engine::{Algebra, Outcome, Reasons, if_defined};
 use super::knowledge::Source;
 use super::poly::{Id, Monomial, ONE, Poly};
 use super::rewrite::{Mode, Rewrite};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::Rational;
 
 /// How often solutions are put into each other's results.

@@ -19,8 +19,12 @@ const MOST_TERMS_TO_SPLIT: usize = 16;
 fn numeric_content(poly: &Poly) -> Rational {
     let (mut above, mut below) = (UBig::ZERO, UBig::ONE);
     for (_, coefficient) in poly.terms() {
-        above = above.gcd(coefficient.numerator().unsigned_abs());
-        below = &below / (&below).gcd(coefficient.denominator()) * coefficient.denominator();
+        if !above.is_one() {
+            above = above.gcd(coefficient.numerator().unsigned_abs());
+        }
+        if !coefficient.is_int() {
+            below = &below / (&below).gcd(coefficient.denominator()) * coefficient.denominator();
+        }
     }
     let content = Rational::from_parts(above.into(), below);
     if poly.terms().first().is_some_and(|term| is_negative(&term.1)) { -content } else { content }
@@ -37,6 +41,9 @@ impl Algebra {
 
     /// A numerator and a denominator.
     pub fn over_common_denominator(&mut self, poly: &Poly) -> Outcome<(Poly, Monomial)> {
+        if poly.terms().iter().all(|term| term.0.factors().iter().all(|factor| factor.1 > 0)) {
+            return Ok((poly.clone(), Monomial::default()));
+        }
         let lowest = poly.content().filter(|atom, exponent| exponent < 0 && *self.atoms.head(atom) != Head::Turn);
         if lowest.is_one() {
             return Ok((poly.clone(), lowest));

@@ -7,7 +7,7 @@ use super::arithmetic::product_power;
 use super::atom::{Head, UNIT};
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, ONE, Poly, Product};
-use super::sign::Signs;
+use super::signs::Signs;
 
 impl Algebra {
     /// The shortest square word with which every word of a matrix starts, or ends.

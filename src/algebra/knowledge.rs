@@ -7,7 +7,7 @@ use super::atom::{Domain, Head, Reach};
 use super::engine::{Algebra, Outcome, Reasons, if_defined};
 use super::poly::{Id, Monomial, ONE, Poly, Product, is_negative};
 use super::rewrite::{Mode, Rewrite};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::{Rational, Symbol};
 
 /// The most ways in which a fact with free indices is fitted to one polynomial.

@@ -5,7 +5,7 @@ use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::{Id, Poly};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::Statement;
 
 /// How many inverses are multiplied out of one equation.

@@ -32,6 +32,7 @@ mod range;
 mod read_back;
 mod rewrite;
 mod sign;
+mod signs;
 mod special;
 mod sum;
 mod zero;

@@ -5,7 +5,7 @@ use dashu_base::Abs;
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::poly::{ONE, Poly, Product};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::Rational;
 
 impl Algebra {

@@ -9,7 +9,7 @@ use super::domain::Requirement;
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::{Id, Monomial, Poly, Product, as_integer, is_negative, multiplied};
-use super::sign::Signs;
+use super::signs::Signs;
 use super::special::half;
 use crate::laws::Law;
 use crate::term::{Binder, Defined, FactId, Function, Node, Rational, Shape, Sign, Symbol, Term};
@@ -81,6 +81,7 @@ impl Algebra {
     fn read(&mut self, term: &Term) -> Outcome<Poly> {
         self.spend(1)?;
         match &**term {
+            Node::Number(value) if value.is_one() => Ok(Poly::one()),
             Node::Number(value) => Ok(Poly::constant(value.clone())),
             Node::Pi => Ok(Poly::atom(self.atoms.scalar(Head::Pi, &[]))),
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
@@ -142,7 +143,7 @@ impl Algebra {
             self.reading.bound.iter().rposition(|bound| bound.0 == *symbol).filter(|_| indices.is_empty())
         {
             self.reading.reached = self.reading.reached.min(place + 1);
-            return Ok(Poly::atom(self.reading.bound[place].1));
+            return Ok(self.atoms.poly(self.reading.bound[place].1));
         }
         if symbol.serial() != 0 {
             self.reading.reached = 0;
@@ -152,11 +153,17 @@ impl Algebra {
 
     fn application(&mut self, head: Head, symbol: &Symbol, arguments: &[Term]) -> Outcome<Poly> {
         let (parts, size) = (self.arguments(arguments)?, self.size_of_symbol(symbol)?);
-        Ok(Poly::atom(self.atoms.intern(head, &parts, size)))
+        let atom = self.atoms.intern(head, &parts, size);
+        Ok(self.atoms.poly(atom))
     }
 
     fn arguments(&mut self, terms: &[Term]) -> Outcome<Parts> {
-        terms.iter().map(|term| self.bound(term).and_then(|poly| self.argument(&poly))).collect()
+        let mut parts = Parts::new();
+        for term in terms {
+            let poly = self.bound(term)?;
+            parts.push(self.argument(&poly)?);
+        }
+        Ok(parts)
     }
 
     pub fn size_of_symbol(&mut self, symbol: &Symbol) -> Outcome<Option<Size>> {
@@ -274,16 +281,28 @@ impl Algebra {
     /// A number as a product, with the author's own factors kept apart. `None` if it is 0.
     pub fn factors(&mut self, term: &Term) -> Outcome<Option<Product>> {
         self.spend(1)?;
+        // Factors that are matrices don't part, though together they may be a number.
+        match self.written_factors(term) {
+            None | Some(Err(Unproved::Shapes)) => {
+                let poly = self.normalise(term)?;
+                if self.numerator(&poly)?.is_zero() { Ok(None) } else { self.factor(&poly).map(Some) }
+            }
+            Some(factors) => factors,
+        }
+    }
+
+    /// Likewise, if `term` is written as a product.
+    fn written_factors(&mut self, term: &Term) -> Option<Outcome<Option<Product>>> {
         let times = |a: Product, b: Product| (a.0.times(&b.0), a.1 * b.1);
-        let split = match &**term {
+        Some(match &**term {
             Node::Neg(term) => self.factors(term).map(|factors| factors.map(|factors| (factors.0, -factors.1))),
             Node::Mul(terms) => terms.iter().try_fold(Some((Monomial::default(), Rational::ONE)), |product, term| {
                 Ok(product.zip(self.factors(term)?).map(|(a, b)| times(a, b)))
             }),
-            Node::Div(above, below) => {
-                let reciprocal = product_power(&self.divisor(below)?, -1)?;
-                self.factors(above).map(|above| above.map(|above| times(above, reciprocal)))
-            }
+            Node::Div(above, below) => self.divisor(below).and_then(|divisor| {
+                let reciprocal = product_power(&divisor, -1)?;
+                Ok(self.factors(above)?.map(|above| times(above, reciprocal)))
+            }),
             Node::Pow(base, exponent) if let Some(times @ 1..) = exponent.as_number().and_then(as_integer) => {
                 self.factors(base).and_then(|base| base.map(|base| product_power(&base, times)).transpose())
             }
@@ -292,13 +311,8 @@ impl Algebra {
             {
                 self.nested(|algebra| algebra.factors(&defined.body))
             }
-            _ => Err(Unproved::Shapes),
-        };
-        if split != Err(Unproved::Shapes) {
-            return split;
-        }
-        let poly = self.normalise(term)?;
-        if self.numerator(&poly)?.is_zero() { Ok(None) } else { self.factor(&poly).map(Some) }
+            _ => return None,
+        })
     }
 
     fn divisor(&mut self, term: &Term) -> Outcome<Product> {

@@ -6,7 +6,7 @@ use super::engine::{Algebra, Outcome};
 use super::knowledge::{Known, Source};
 use super::linear::Acts;
 use super::poly::{Id, Monomial, ONE, Poly};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Function, Rational};
 

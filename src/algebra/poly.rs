@@ -40,7 +40,12 @@ pub fn as_integer(value: &Rational) -> Option<i64> {
 
 /// Most coefficients are whole, and need no gcd.
 pub fn multiplied(a: &Rational, b: &Rational) -> Rational {
-    if a.is_int() && b.is_int() { Rational::from(a.numerator() * b.numerator()) } else { a * b }
+    match (a.is_int(), b.is_int()) {
+        (true, _) if a.is_one() => b.clone(),
+        (_, true) if b.is_one() => a.clone(),
+        (true, true) => Rational::from(a.numerator() * b.numerator()),
+        _ => a * b,
+    }
 }
 
 fn added(a: &Rational, b: &Rational) -> Rational {
@@ -64,7 +69,7 @@ impl Clone for Monomial {
 
 impl Monomial {
     pub fn power(atom: Id, exponent: Exponent) -> Self {
-        Monomial((exponent != 0).then_some((atom, exponent)).into_iter().collect())
+        Monomial(SmallVec::from_slice(&[(atom, exponent)][..usize::from(exponent != 0)]))
     }
 
     pub fn factors(&self) -> &[(Id, Exponent)] {
@@ -122,7 +127,11 @@ impl Monomial {
     }
 
     pub fn times(&self, other: &Monomial) -> Monomial {
-        self.merge(other, |a, b| a + b)
+        match (self.is_one(), other.is_one()) {
+            (true, _) => other.clone(),
+            (_, true) => self.clone(),
+            _ => self.merge(other, |a, b| a + b),
+        }
     }
 
     pub fn over(&self, other: &Monomial) -> Monomial {
@@ -146,7 +155,9 @@ impl Monomial {
     }
 
     pub fn filter(&self, mut keep: impl FnMut(Id, Exponent) -> bool) -> Monomial {
-        Monomial(self.0.iter().copied().filter(|&(atom, exponent)| keep(atom, exponent)).collect())
+        let mut kept = self.clone();
+        kept.0.retain(|&mut (atom, exponent)| keep(atom, exponent));
+        kept
     }
 
     pub fn map_exponents(&self, change: impl Fn(Exponent) -> Exponent) -> Monomial {
@@ -309,8 +320,17 @@ impl Poly {
         self.plus(&Poly::constant(by))
     }
 
+    /// Terms that are in order already, and none of them zero. They are large, so each is moved only once.
+    fn ordered(most: usize, terms: impl Iterator<Item = Product>) -> Poly {
+        let mut poly = Rc::new(SmallVec::with_capacity(most));
+        if let Some(list) = Rc::get_mut(&mut poly) {
+            terms.for_each(|term| list.push(term));
+        }
+        Poly(poly)
+    }
+
     pub fn negated(&self) -> Poly {
-        Poly(Rc::new(self.0.iter().map(|(monomial, coefficient)| (monomial.clone(), -coefficient)).collect()))
+        Poly::ordered(self.len(), self.0.iter().map(|(monomial, coefficient)| (monomial.clone(), -coefficient)))
     }
 
     pub fn scale(&self, factor: &Rational) -> Poly {
@@ -321,7 +341,7 @@ impl Poly {
         if factor.is_zero() {
             return Poly::zero();
         }
-        Poly(Rc::new(self.0.iter().map(|term| (term.0.times(monomial), multiplied(&term.1, factor))).collect()))
+        Poly::ordered(self.len(), self.0.iter().map(|term| (term.0.times(monomial), multiplied(&term.1, factor))))
     }
 
     pub fn over_term(&self, (monomial, coefficient): &Product) -> Poly {
@@ -332,7 +352,7 @@ impl Poly {
     }
 
     pub fn filter(&self, mut keep: impl FnMut(&Product) -> bool) -> Poly {
-        Poly(Rc::new(self.0.iter().filter(|term| keep(term)).cloned().collect()))
+        Poly::ordered(0, self.0.iter().filter(|term| keep(term)).cloned())
     }
 
     /// The P and Q of P − Q, each with positive coefficients.
@@ -350,7 +370,7 @@ impl Poly {
     /// The coefficient of one power of `atom`.
     pub fn coefficient(&self, atom: Id, exponent: Exponent) -> Poly {
         let terms = self.0.iter().filter(|term| term.0.exponent(atom) == exponent);
-        Poly(Rc::new(terms.map(|term| (term.0.without(atom), term.1.clone())).collect()))
+        Poly::ordered(0, terms.map(|term| (term.0.without(atom), term.1.clone())))
     }
 
     /// The a and b of a·atom + b, if it has that form and a isn't 0.

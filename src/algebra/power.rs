@@ -11,7 +11,7 @@ use super::arithmetic::product_power;
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly, Product, as_exponent, as_integer, as_rational, is_negative};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::term::Rational;
 
 /// Numbers are factored by trial division this far.

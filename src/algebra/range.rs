@@ -5,7 +5,7 @@ use super::atom::Head;
 use super::engine::{Algebra, Outcome, if_defined};
 use super::poly::{Id, Poly, as_integer, is_negative};
 use super::rewrite::{Mode, Rewrite};
-use super::sign::Signs;
+use super::signs::Signs;
 use super::special::half;
 use crate::laws::Law;
 use crate::term::{Operator, Rational, Spelling};

@@ -4,7 +4,8 @@ use super::atom::{Domain, Head, Label};
 use super::engine::{Algebra, Outcome, Reasons, if_defined};
 use super::knowledge::Known;
 use super::poly::{Exponent, Id, ONE, Poly, Product, is_negative};
-use crate::term::{Function, Operator, Rational, Sign};
+use super::signs::Signs;
+use crate::term::{Function, Operator, Rational};
 
 /// How many known signs one passing question may chain, and how many questions it may ask on the way.
 const DEPTH: u8 = 2;
@@ -16,108 +17,6 @@ const FULL_FUEL: u32 = 2000;
 
 /// A known polynomial with more terms than this is no use to a shorter one.
 const SHORT: usize = 4;
-
-/// The signs that a number may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Signs(u8);
-
-impl Signs {
-    pub const NONE: Signs = Signs(0);
-    pub const NEGATIVE: Signs = Signs(1);
-    pub const ZERO: Signs = Signs(2);
-    pub const AT_MOST_ZERO: Signs = Signs(3);
-    pub const POSITIVE: Signs = Signs(4);
-    pub const NOT_ZERO: Signs = Signs(5);
-    pub const AT_LEAST_ZERO: Signs = Signs(6);
-    pub const ANY: Signs = Signs(7);
-
-    const RELATIONS: [(Sign, Signs); 6] = [
-        (Sign::Equal, Signs::ZERO),
-        (Sign::Greater, Signs::POSITIVE),
-        (Sign::Less, Signs::NEGATIVE),
-        (Sign::AtLeast, Signs::AT_LEAST_ZERO),
-        (Sign::AtMost, Signs::AT_MOST_ZERO),
-        (Sign::Unequal, Signs::NOT_ZERO),
-    ];
-
-    pub fn of(number: &Rational) -> Signs {
-        if number.is_zero() {
-            Signs::ZERO
-        } else if is_negative(number) {
-            Signs::NEGATIVE
-        } else {
-            Signs::POSITIVE
-        }
-    }
-
-    pub fn from_relation(sign: Sign) -> Signs {
-        Signs::RELATIONS.iter().find(|pair| pair.0 == sign).map_or(Signs::ANY, |pair| pair.1)
-    }
-
-    pub fn relation(self) -> Option<Sign> {
-        Signs::RELATIONS.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
-    }
-
-    pub fn within(self, other: Signs) -> bool {
-        self.0 & !other.0 == 0
-    }
-
-    pub fn and(self, other: Signs) -> Signs {
-        Signs(self.0 & other.0)
-    }
-
-    pub fn or(self, other: Signs) -> Signs {
-        Signs(self.0 | other.0)
-    }
-
-    pub fn complement(self) -> Signs {
-        Signs(self.0 ^ Signs::ANY.0)
-    }
-
-    pub fn negated(self) -> Signs {
-        Signs(self.0 >> 2 | self.0 & 2 | (self.0 & 1) << 2)
-    }
-
-    fn each(self) -> impl Iterator<Item = Signs> {
-        [Signs::NEGATIVE, Signs::ZERO, Signs::POSITIVE].into_iter().filter(move |sign| sign.within(self))
-    }
-
-    fn combine(self, other: Signs, rule: fn(Signs, Signs) -> Signs) -> Signs {
-        self.each().flat_map(|a| other.each().map(move |b| rule(a, b))).fold(Signs::NONE, Signs::or)
-    }
-
-    pub fn plus(self, other: Signs) -> Signs {
-        self.combine(other, |a, b| {
-            if a == b || b == Signs::ZERO {
-                a
-            } else if a == Signs::ZERO {
-                b
-            } else {
-                Signs::ANY
-            }
-        })
-    }
-
-    pub fn times(self, other: Signs) -> Signs {
-        self.combine(other, |a, b| {
-            if a == Signs::ZERO {
-                a
-            } else if a == Signs::POSITIVE {
-                b
-            } else {
-                b.negated()
-            }
-        })
-    }
-
-    pub fn squared(self) -> Signs {
-        self.or(self.negated()).and(Signs::AT_LEAST_ZERO)
-    }
-
-    pub fn is_exact(self) -> bool {
-        self.0.count_ones() < 2
-    }
-}
 
 impl Algebra {
     pub fn sign(&mut self, poly: &Poly) -> Outcome<Signs> {
@@ -190,8 +89,7 @@ impl Algebra {
         self.knowledge.found.insert(poly.clone(), (signs, u8::MAX, 0));
         let used = std::mem::take(&mut self.used);
         let found = self.nested(|algebra| algebra.find_sign(poly, signs, depth));
-        self.knowledge.found.remove(poly);
-        let signs = found?;
+        let signs = found.inspect_err(|_| _ = self.knowledge.found.remove(poly))?;
         let because = if signs == Signs::ANY { 0 } else { self.used };
         self.used = used | because;
         self.knowledge.found.insert(poly.clone(), (signs, if self.knowledge.fuel > 0 { depth } else { 0 }, because));

@@ -5,7 +5,7 @@ use super::engine::{Algebra, Outcome, if_defined};
 use super::linear::{Acts, LinearLaws};
 use super::poly::{Id, Monomial, ONE, Poly, is_negative};
 use super::rewrite::{Mode, Rewrite, unused};
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Operator, Rational};
 

@@ -5,7 +5,7 @@ use super::engine::{Algebra, Outcome};
 
 use super::poly::{Id, ONE, Poly};
 
-use super::sign::Signs;
+use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Operator, Rational};
 

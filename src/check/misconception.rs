@@ -5,7 +5,7 @@ use super::search::{Search, Sieve};
 use crate::algebra::{self, Calculator, Settings};
 use crate::laws::{Habit, Law, LawSet, Mistake, Operation};
 use crate::model::Opaque;
-use crate::term::{Claim, Fact, Function, Node, Operator, Relation, Sign, Term};
+use crate::term::{Claim, Fact, Function, Node, Operator, Sign, Term};
 
 /// The most rewritings of one step that are tried on the numbers.
 const BELIEFS: usize = 100;
@@ -50,16 +50,7 @@ fn mistake(claim: &Claim, facts: &[Fact]) -> Option<(Law, &'static Mistake)> {
 fn multiplied_out(claim: &Claim, facts: &[Fact]) -> Option<Claim> {
     let settings = Settings { work: WORK, laws: LawSet::ALL.without(Law::SumConstant), ..Settings::default() };
     let mut calculator = Calculator::new(facts, settings).ok()?;
-    Some(map_sides(claim, &mut |side| calculator.simplify(side).unwrap_or_else(|_| side.clone())))
-}
-
-fn map_sides(claim: &Claim, change: &mut impl FnMut(&Term) -> Term) -> Claim {
-    let mut all = |system: &[Relation]| system.iter().map(|relation| relation.map(&mut *change)).collect();
-    match claim {
-        Claim::Holds(relation) => Claim::Holds(relation.map(change)),
-        Claim::Implies(before, after) => Claim::Implies(all(before), all(after)),
-        Claim::Equivalent(before, after) => Claim::Equivalent(all(before), all(after)),
-    }
+    Some(claim.map(&mut |side, _| calculator.simplify(side).unwrap_or_else(|_| side.clone())))
 }
 
 /// Whether the claim, as written, has what the habit would make: Σxᵢ·Σyᵢ, or E(X)².
@@ -84,7 +75,7 @@ fn as_believed(claim: &Claim, habit: Habit) -> Vec<Claim> {
         });
         let apply = |rewrites: &[(&Term, Term)]| {
             let believed = chosen.replace(&mut |part| Some(rewrites.iter().find(|(from, _)| *from == part)?.1.clone()));
-            map_sides(claim, &mut |side| if std::ptr::eq(side, chosen) { believed.clone() } else { side.clone() })
+            claim.map(&mut |side, _| if std::ptr::eq(side, chosen) { believed.clone() } else { side.clone() })
         };
         claims.extend(rewrites.chunks(1).chain((rewrites.len() > 1).then_some(&rewrites[..])).map(apply));
     }

@@ -63,7 +63,7 @@ impl Question<'_> {
         if !self.have_root(point, &zeros, log.cells()) {
             return Err(NoValue::Unsure);
         }
-        let (before, after) = claimed.split_at(self.premises());
+        let (before, after) = claimed.split_at(self.claim.premises().len());
         let converse = matches!(self.claim, Claim::Equivalent(..)).then_some((after, before, true));
         let found =
             [(before, after, false)].into_iter().chain(converse).find_map(|(premises, conclusions, converse)| {
@@ -89,13 +89,6 @@ impl Question<'_> {
             };
             point.chance.separates(symbols) && !sides.iter().any(|side| side.any(&mut is_defined))
         })
-    }
-
-    fn premises(&self) -> usize {
-        match self.claim {
-            Claim::Holds(_) => 0,
-            Claim::Implies(before, _) | Claim::Equivalent(before, _) => before.len(),
-        }
     }
 
     fn claimed(&self, evaluator: &mut Evaluator) -> Audit {

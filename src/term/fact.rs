@@ -100,6 +100,28 @@ impl Claim {
         before.iter().chain(after)
     }
 
+    /// Changes each side. `change` is told whether it stands after the sign or the arrow.
+    pub fn map(&self, change: &mut dyn FnMut(&Term, bool) -> Term) -> Claim {
+        let mut all = |relations: &[Relation], is_after| -> Vec<Relation> {
+            relations.iter().map(|relation| relation.map(|side| change(side, is_after))).collect()
+        };
+        match self {
+            Claim::Implies(before, after) => Claim::Implies(all(before, false), all(after, true)),
+            Claim::Equivalent(before, after) => Claim::Equivalent(all(before, false), all(after, true)),
+            Claim::Holds(Relation { lhs, sign, rhs }) => {
+                Claim::Holds(Relation::new(change(lhs, false), *sign, change(rhs, true)))
+            }
+        }
+    }
+
+    /// The relations before the arrow.
+    pub fn premises(&self) -> &[Relation] {
+        match self {
+            Claim::Holds(_) => &[],
+            Claim::Implies(before, _) | Claim::Equivalent(before, _) => before,
+        }
+    }
+
     /// The relation, or the last of those after the arrow.
     pub fn last_mut(&mut self) -> Option<&mut Relation> {
         match self {

@@ -161,7 +161,7 @@ impl<'a> Prover<'a> {
     pub fn unfolded(&self) -> Reading {
         let unfold = || {
             let mut rewriter = self.rewriter();
-            let claim = map_sides(&self.claim, &mut |side, _| rewriter.unfold(side));
+            let claim = self.claim.map(&mut |side, _| rewriter.unfold(side));
             self.read(&claim, rewriter)
         };
         self.unfolded.get_or_init(unfold).clone()
@@ -245,7 +245,7 @@ impl<'a> Prover<'a> {
     }
 
     fn read(&self, claim: &Claim, mut rewriter: Rewriter) -> Reading {
-        let claim = map_sides(claim, &mut |side, _| rewriter.seal(side));
+        let claim = claim.map(&mut |side, _| rewriter.seal(side));
         Reading { claim, is_partial: rewriter.met_hidden || rewriter.is_exhausted(), used: rewriter.used }
     }
 
@@ -345,7 +345,7 @@ fn is_vacuous(unsaid: &[Statement], conditions: &[Statement]) -> bool {
 fn balance(claim: &Claim, rewriter: &mut Rewriter, choice: Choice) -> Claim {
     let (before, after) = halves(claim);
     let kept = [rewriter.known_parts(after), rewriter.known_parts(before)];
-    map_sides(claim, &mut |side, is_after| rewriter.toward(side, &kept[usize::from(is_after)], choice))
+    claim.map(&mut |side, is_after| rewriter.toward(side, &kept[usize::from(is_after)], choice))
 }
 
 /// What stands before a claim's sign or arrow, and what stands after it.
@@ -356,19 +356,5 @@ pub fn halves(claim: &Claim) -> (Vec<&Term>, Vec<&Term>) {
     match claim {
         Claim::Holds(relation) => (vec![&relation.lhs], vec![&relation.rhs]),
         Claim::Implies(before, after) | Claim::Equivalent(before, after) => (sides(before), sides(after)),
-    }
-}
-
-/// Changes each side. `change` is told whether it stands after the sign or the arrow.
-fn map_sides(claim: &Claim, change: &mut dyn FnMut(&Term, bool) -> Term) -> Claim {
-    let mut all = |relations: &[Relation], is_after| -> Vec<Relation> {
-        relations.iter().map(|relation| relation.map(|side| change(side, is_after))).collect()
-    };
-    match claim {
-        Claim::Implies(before, after) => Claim::Implies(all(before, false), all(after, true)),
-        Claim::Equivalent(before, after) => Claim::Equivalent(all(before, false), all(after, true)),
-        Claim::Holds(Relation { lhs, sign, rhs }) => {
-            Claim::Holds(Relation::new(change(lhs, false), *sign, change(rhs, true)))
-        }
     }
 }

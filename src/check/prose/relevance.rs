@@ -37,8 +37,7 @@ pub fn is_hopeless(claim: &Claim, facts: &[Fact]) -> bool {
 
 /// The premises of a claim, but for those that read A = A, as a definition does once it is unfolded.
 pub fn premises(claim: &Claim) -> impl Iterator<Item = &Relation> {
-    let all = claim.relations().take(claim.relations().count().saturating_sub(1));
-    all.filter(|premise| premise.sign != Sign::Equal || !alike(&premise.lhs, &premise.rhs))
+    claim.premises().iter().filter(|premise| premise.sign != Sign::Equal || !alike(&premise.lhs, &premise.rhs))
 }
 
 fn equation_of(fact: &Fact) -> Option<&Relation> {

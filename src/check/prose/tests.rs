@@ -286,7 +286,7 @@ fn a_number_added_to_a_vector_is_no_slip() {
     let declared = "<!-- sumwise: vector u, v: n -->\n\n";
     let text = format!(r"{declared}$$(u - c^2 1_n)^T v = u^T v - c^2 1_n^T v = (u - c^2)^T v$$");
     check(&text, "PU");
-    check(&text.replace("(u - c^2)^T v", "(u - c^2 1_n) v"), "PR");
+    check(&text.replace("(u - c^2)^T v", "(u^T - c^2 1_n) v"), "PR");
 }
 
 #[test]

@@ -84,10 +84,7 @@ impl<'a> Sieve<'a> {
 
 impl Search<'_> {
     fn generic_point(&self) -> Option<Point> {
-        let premises = match self.question.claim {
-            Claim::Holds(_) => Vec::new(),
-            Claim::Implies(before, _) | Claim::Equivalent(before, _) => demands(before),
-        };
+        let premises = demands(self.question.claim.premises());
         let choices = [
             (Sizes::Falling, Palette::Generic),
             (Sizes::All(2), Palette::Generic),

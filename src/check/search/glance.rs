@@ -56,7 +56,7 @@ impl Search<'_> {
             Ok(rows) => Some(rows.iter().any(Row::fails)),
             Err(trouble) => (trouble.why != NoValue::Undefined).then_some(false),
         };
-        if self.question.facts.is_empty() && self.question.claim.relations().count() == 1 {
+        if self.question.facts.is_empty() && self.question.claim.premises().is_empty() {
             return fails(&point, None);
         }
         let mut read = Log::default();
@@ -104,8 +104,7 @@ impl Search<'_> {
             equations.push(Equation { demand, cells, gap, is_premise });
             Some(())
         };
-        let premises = self.question.claim.relations().take(self.question.claim.relations().count() - 1);
-        for premise in premises.filter(|premise| premise.sign == Sign::Equal) {
+        for premise in self.question.claim.premises().iter().filter(|premise| premise.sign == Sign::Equal) {
             add(Demand::new(premise.clone()), true, &mut all)?;
         }
         for (demand, rows) in self.question.audit(point, &mut all).ok()? {

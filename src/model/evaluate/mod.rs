@@ -28,6 +28,9 @@ const RANDOM: u64 = 1 << DEEPEST_BINDING;
 /// How many values are remembered.
 const MEMO: usize = 48;
 
+/// How many names are remembered. Searching more takes longer than reading one again.
+const NAMES: usize = 16;
+
 type Outcome = Result<Value, NoValue>;
 
 /// A variable with its value.
@@ -68,6 +71,8 @@ pub(super) struct Evaluator<'a> {
     /// A bit for each binding that the term in hand has read.
     reads: u64,
     memo: Vec<Remembered>,
+    /// The first names that were read from the point, with their values.
+    names: Vec<(Cell, Value)>,
     /// The faces that the dice show in the outcome in hand.
     throws: Vec<moments::Fall>,
     /// The cell that has the first ε, if a relation is differentiated by one.
@@ -91,6 +96,7 @@ impl<'a> Evaluator<'a> {
             guesses: Vec::new(),
             reads: 0,
             memo: Vec::new(),
+            names: Vec::new(),
             throws: Vec::new(),
             varied: None,
             level: 0,
@@ -137,7 +143,14 @@ impl<'a> Evaluator<'a> {
 
     /// An index, a bound or a size.
     pub fn whole(&mut self, term: &Term) -> Result<i64, NoValue> {
-        let number = self.number(term)?;
+        let number = match &**term {
+            // Most are an index or a size as it stands, which has no parts to count.
+            Node::Name(symbol, indices) if indices.is_empty() && symbol.kind().shape.is_none() => {
+                self.name(symbol, indices)?
+            }
+            _ => self.value(term)?,
+        };
+        let Value::Number(number) = &number else { return Err(NoValue::Undefined) };
         let real = number.fixed()?;
         match real.whole() {
             Some(whole) if i32::try_from(whole).is_ok() => Ok(whole),
@@ -284,10 +297,26 @@ impl<'a> Evaluator<'a> {
             self.reads |= RANDOM;
         }
         let mut cell = Cell::new(symbol, indices);
-        self.each_entry(symbol, |this, entry| {
-            cell.entry = entry;
-            this.read(&mut cell)
-        })
+        let shape = self.shape_of(symbol)?;
+        let is_steady = symbol.serial() == 0 && !symbol.kind().random;
+        let is_same = |(known, value): &&(Cell, Value)| {
+            known.symbol == *symbol && known.indices == cell.indices && value.shape() == shape
+        };
+        if let Some((_, value)) = self.names.iter().filter(|_| is_steady).find(is_same) {
+            return Ok(value.clone());
+        }
+        let value = Value::try_build(shape, |row, column| {
+            cell.entry = (row as u16, column as u16);
+            self.read(&mut cell)
+        })?;
+        if is_steady && self.names.len() < NAMES {
+            self.names.push((cell, value.clone()));
+        }
+        Ok(value)
+    }
+
+    fn shape_of(&mut self, symbol: &Symbol) -> Result<(usize, usize), NoValue> {
+        symbol.kind().shape.as_ref().map_or(Ok((1, 1)), |shape| self.shape(shape))
     }
 
     fn read_binding(&mut self, place: usize) -> Value {
@@ -301,8 +330,7 @@ impl<'a> Evaluator<'a> {
         symbol: &Symbol,
         mut entry: impl FnMut(&mut Self, (u16, u16)) -> Result<Dual, NoValue>,
     ) -> Outcome {
-        let shape = symbol.kind().shape.as_ref().map_or(Ok((1, 1)), |shape| self.shape(shape))?;
-        Value::try_build(shape, |row, column| entry(self, (row as u16, column as u16)))
+        Value::try_build(self.shape_of(symbol)?, |row, column| entry(self, (row as u16, column as u16)))
     }
 
     fn read(&mut self, cell: &mut Cell) -> Result<Dual, NoValue> {

@@ -289,7 +289,9 @@ impl From<&Rational> for Real {
 
 impl From<Rational> for Real {
     fn from(value: Rational) -> Real {
-        Real::from(&value)
+        let is_large =
+            value.numerator().bit_len().max(value.denominator().bit_len()) > 64 && bits(&value) <= EXACT_BITS;
+        if is_large { Real(Form::Large(Rc::new(value))) } else { Real::from(&value) }
     }
 }
 
@@ -297,6 +299,9 @@ impl Add for &Real {
     type Output = Real;
 
     fn add(self, other: &Real) -> Real {
+        if let (Form::Rough(a), Form::Rough(b)) = (&self.0, &other.0) {
+            return Real(Form::Rough(a + b));
+        }
         if let (&Form::Small(a, b), &Form::Small(c, d)) = (&self.0, &other.0) {
             let cross = || a.checked_mul(d)?.checked_add(c.checked_mul(b)?).zip(b.checked_mul(d));
             if let Some((numerator, denominator)) = if b == d { a.checked_add(c).zip(Some(b)) } else { cross() } {
@@ -315,6 +320,11 @@ impl Mul for &Real {
     type Output = Real;
 
     fn mul(self, other: &Real) -> Real {
+        match (&self.0, &other.0) {
+            (Form::Rough(a), Form::Rough(b)) => return Real(Form::Rough(a * b)),
+            (Form::Small(1, 1), _) => return other.clone(),
+            _ => {}
+        }
         if let (&Form::Small(a, b), &Form::Small(c, d)) = (&self.0, &other.0)
             && let Some((numerator, denominator)) = a.checked_mul(c).zip(b.checked_mul(d))
         {

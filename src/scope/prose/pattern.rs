@@ -2,6 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use smallvec::SmallVec;
+
 use crate::term::{Defined, Node, Symbol, Term};
 
 /// What each variable of a pattern stands for.
@@ -41,7 +43,7 @@ pub fn as_written(term: &Term) -> &Term {
 
 /// Whether the terms are the same but for the names of bound variables.
 pub fn alike(a: &Term, b: &Term) -> bool {
-    matches(a, b, &[], &mut Bindings::new())
+    a.address() == b.address() || matches(a, b, &[], &mut Bindings::new())
 }
 
 /// Whether `term` is `pattern` with something put for each of `variables`.
@@ -78,8 +80,8 @@ pub fn matches(pattern: &Term, term: &Term, variables: &[Symbol], bindings: &mut
     all
 }
 
-fn children(term: &Term) -> Vec<&Term> {
-    let mut children = Vec::new();
+fn children(term: &Term) -> SmallVec<[&Term; 6]> {
+    let mut children = SmallVec::new();
     term.each_child(&mut |child| children.push(child));
     children
 }

@@ -1,7 +1,7 @@
 //! Puts what the document has said about a term in its place.
 
 use super::ledger::{Entry, Ledger, Role};
-use super::names::{is_numeric, variable, varied};
+use super::names::{definable, is_numeric, variable, varied};
 use super::pattern::{Bindings, as_written, instantiate, matches};
 use crate::term::{Call, FactId, Node, Relation, Symbol, Term};
 
@@ -62,7 +62,10 @@ impl<'a> Rewriter<'a> {
         if self.is_exhausted() {
             return term.clone();
         }
-        let found = self.look_up(term, Choice { admits: &|entry| entry.role.defines(), skip: 0 });
+        // Only a name, its square, an entry or a call is ever defined.
+        let may_be_defined = definable(term).is_some() || matches!(**term, Node::Call(_) | Node::Defined(_));
+        let choice = Choice { admits: &|entry| entry.role.defines(), skip: 0 };
+        let found = may_be_defined.then(|| self.look_up(term, choice)).flatten();
         let Some((id, body)) = found.filter(|(id, _)| !self.open.contains(id)) else {
             return self.inside(term, &mut Self::unfold);
         };

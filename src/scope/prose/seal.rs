@@ -10,6 +10,9 @@ use crate::term::{Call, Defined, Kind, Node, Spelling, Symbol, Term};
 
 impl Rewriter<'_> {
     pub fn seal(&mut self, side: &Term) -> Term {
+        if !side.any(&mut |part| is_moment(part) || matches!(**part, Node::Derivative(..) | Node::Defined(_))) {
+            return side.clone();
+        }
         let side = self.expose(side);
         let sight = Sight {
             derivative: side.any(&mut |term| matches!(&**term, Node::Derivative(body, by) if depends(body, by))),

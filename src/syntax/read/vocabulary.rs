@@ -120,96 +120,101 @@ pub enum Facing {
 
 pub fn command(name: &str) -> Command<'_> {
     let prefix = |prefix| Command::Token(Kind::Prefix(prefix));
-    match name {
-        "frac" | "dfrac" | "tfrac" | "cfrac" | "nicefrac" | "sfrac" | "flatfrac" => prefix(Prefix::Fraction),
-        "binom" | "dbinom" | "tbinom" => prefix(Prefix::Binomial),
-        "sqrt" => prefix(Prefix::Root),
-        "hat" | "widehat" => prefix(Prefix::Accent(Accent::Hat)),
-        "bar" | "overline" | "widebar" => prefix(Prefix::Accent(Accent::Bar)),
-        "tilde" | "widetilde" => prefix(Prefix::Accent(Accent::Tilde)),
-        "dot" => prefix(Prefix::Accent(Accent::Dot)),
-        "vec" | "overrightarrow" | "va" => prefix(Prefix::Accent(Accent::Arrow)),
-        "ddot" => prefix(Prefix::DoubleDot),
-        "check" | "widecheck" => prefix(Prefix::Decoration('∨')),
-        "breve" => prefix(Prefix::Decoration('∪')),
-        "mathring" => prefix(Prefix::Decoration('∘')),
-        "mathbf" | "bm" | "boldsymbol" | "pmb" | "bf" | "bold" | "vb" | "symbf" | "mathbfit" | "underline" => {
-            prefix(Prefix::Font(Font::Bold))
+    // On bytes, the match is a tree of decisions and not a row of comparisons.
+    match name.as_bytes() {
+        b"frac" | b"dfrac" | b"tfrac" | b"cfrac" | b"nicefrac" | b"sfrac" | b"flatfrac" => prefix(Prefix::Fraction),
+        b"binom" | b"dbinom" | b"tbinom" => prefix(Prefix::Binomial),
+        b"sqrt" => prefix(Prefix::Root),
+        b"hat" | b"widehat" => prefix(Prefix::Accent(Accent::Hat)),
+        b"bar" | b"overline" | b"widebar" => prefix(Prefix::Accent(Accent::Bar)),
+        b"tilde" | b"widetilde" => prefix(Prefix::Accent(Accent::Tilde)),
+        b"dot" => prefix(Prefix::Accent(Accent::Dot)),
+        b"vec" | b"overrightarrow" | b"va" => prefix(Prefix::Accent(Accent::Arrow)),
+        b"ddot" => prefix(Prefix::DoubleDot),
+        b"check" | b"widecheck" => prefix(Prefix::Decoration('∨')),
+        b"breve" => prefix(Prefix::Decoration('∪')),
+        b"mathring" => prefix(Prefix::Decoration('∘')),
+        b"mathbf" | b"bm" | b"boldsymbol" | b"pmb" | b"bf" | b"bold" | b"vb" | b"symbf" | b"mathbfit"
+        | b"underline" => prefix(Prefix::Font(Font::Bold)),
+        b"mathcal" | b"mathscr" | b"mathfrak" | b"cal" => prefix(Prefix::Font(Font::Calligraphic)),
+        b"mathbb" | b"Bbb" | b"mathds" | b"mathbbm" => prefix(Prefix::Font(Font::Blackboard)),
+        b"abs" => prefix(Prefix::Enclose(Bracket::Bars)),
+        b"norm" => prefix(Prefix::Enclose(Bracket::DoubleBars)),
+        b"floor" => prefix(Prefix::Enclose(Bracket::Floor)),
+        b"ceil" => prefix(Prefix::Enclose(Bracket::Ceiling)),
+        b"expval" | b"ev" => prefix(Prefix::Enclose(Bracket::Angle)),
+        b"pqty" => prefix(Prefix::Enclose(Bracket::Round)),
+        b"bqty" => prefix(Prefix::Enclose(Bracket::Square)),
+        b"dv" | b"derivative" | b"odv" => prefix(Prefix::Derivative('d')),
+        b"pdv" | b"partialderivative" => prefix(Prefix::Derivative('∂')),
+        b"over" => Command::Token(Kind::Over),
+        b"choose" => Command::Token(Kind::Choose),
+        b"lim" => Command::Token(Kind::Big(Ok(Operator::Limit))),
+        b"iint" => Command::Integrals(2),
+        b"iiint" => Command::Integrals(3),
+        b"{" | b"lbrace" => Command::Token(Kind::Open(Bracket::Curly)),
+        b"}" | b"rbrace" => Command::Token(Kind::Close(Bracket::Curly)),
+        b"[" | b"lbrack" => Command::Token(Kind::Open(Bracket::Square)),
+        b"]" | b"rbrack" => Command::Token(Kind::Close(Bracket::Square)),
+        b"lvert" => Command::Token(Kind::Open(Bracket::Bars)),
+        b"rvert" => Command::Token(Kind::Close(Bracket::Bars)),
+        b"lVert" => Command::Token(Kind::Open(Bracket::DoubleBars)),
+        b"rVert" => Command::Token(Kind::Close(Bracket::DoubleBars)),
+        b"vert" => Command::Token(character('|')),
+        b"lt" => Command::Token(character('<')),
+        b"gt" => Command::Token(character('>')),
+        b"colon" => Command::Token(character(':')),
+        b"_" => Command::Token(Kind::Sub),
+        b"#" | b"$" | b"&" => Command::Token(name.chars().next().map_or(Kind::Unknown, Kind::Mark)),
+        b"bmod" | b"mod" => Command::Token(Kind::Times(Times::Other('%'))),
+        b"pmod" => Command::Modulo,
+        b"dd" | b"differential" => Command::Token(Kind::Word("d")),
+        b"tr" | b"Tr" | b"trace" | b"rank" | b"erf" | b"argmax" | b"argmin" | b"plim" => {
+            Command::Token(Kind::Word(name))
         }
-        "mathcal" | "mathscr" | "mathfrak" | "cal" => prefix(Prefix::Font(Font::Calligraphic)),
-        "mathbb" | "Bbb" | "mathds" | "mathbbm" => prefix(Prefix::Font(Font::Blackboard)),
-        "abs" => prefix(Prefix::Enclose(Bracket::Bars)),
-        "norm" => prefix(Prefix::Enclose(Bracket::DoubleBars)),
-        "floor" => prefix(Prefix::Enclose(Bracket::Floor)),
-        "ceil" => prefix(Prefix::Enclose(Bracket::Ceiling)),
-        "expval" | "ev" => prefix(Prefix::Enclose(Bracket::Angle)),
-        "pqty" => prefix(Prefix::Enclose(Bracket::Round)),
-        "bqty" => prefix(Prefix::Enclose(Bracket::Square)),
-        "dv" | "derivative" | "odv" => prefix(Prefix::Derivative('d')),
-        "pdv" | "partialderivative" => prefix(Prefix::Derivative('∂')),
-        "over" => Command::Token(Kind::Over),
-        "choose" => Command::Token(Kind::Choose),
-        "lim" => Command::Token(Kind::Big(Ok(Operator::Limit))),
-        "iint" => Command::Integrals(2),
-        "iiint" => Command::Integrals(3),
-        "{" | "lbrace" => Command::Token(Kind::Open(Bracket::Curly)),
-        "}" | "rbrace" => Command::Token(Kind::Close(Bracket::Curly)),
-        "[" | "lbrack" => Command::Token(Kind::Open(Bracket::Square)),
-        "]" | "rbrack" => Command::Token(Kind::Close(Bracket::Square)),
-        "lvert" => Command::Token(Kind::Open(Bracket::Bars)),
-        "rvert" => Command::Token(Kind::Close(Bracket::Bars)),
-        "lVert" => Command::Token(Kind::Open(Bracket::DoubleBars)),
-        "rVert" => Command::Token(Kind::Close(Bracket::DoubleBars)),
-        "vert" => Command::Token(character('|')),
-        "lt" => Command::Token(character('<')),
-        "gt" => Command::Token(character('>')),
-        "colon" => Command::Token(character(':')),
-        "_" => Command::Token(Kind::Sub),
-        "#" | "$" | "&" => Command::Token(name.chars().next().map_or(Kind::Unknown, Kind::Mark)),
-        "bmod" | "mod" => Command::Token(Kind::Times(Times::Other('%'))),
-        "pmod" => Command::Modulo,
-        "dd" | "differential" => Command::Token(Kind::Word("d")),
-        "tr" | "Tr" | "trace" | "rank" | "erf" | "argmax" | "argmin" | "plim" => Command::Token(Kind::Word(name)),
-        "R" | "N" | "Z" => name.chars().next().map_or(Command::Skip(0), Command::Blackboard),
-        "left" | "mleft" | "bigl" | "Bigl" | "biggl" | "Biggl" => Command::Size(Some(Facing::Open)),
-        "right" | "mright" | "bigr" | "Bigr" | "biggr" | "Biggr" => Command::Size(Some(Facing::Close)),
-        "big" | "Big" | "bigg" | "Bigg" | "middle" | "bigm" | "Bigm" | "biggm" | "qty" => Command::Size(None),
-        "text" | "textrm" | "textit" | "textsf" | "texttt" | "textnormal" | "textup" | "textsc" | "emph" | "mbox"
-        | "hbox" | "operatorname" | "qq" => Command::Text,
-        "mathrm" | "mathit" | "mathsf" | "mathtt" => Command::Upright,
-        "rm" | "sf" | "tt" => Command::Roman,
-        "textbf" => Command::BoldText,
-        "underbrace" | "overbrace" | "underbracket" | "overbracket" => Command::Brace,
-        "overset" | "stackrel" => Command::Stack(Prefix::Overset),
-        "underset" => Command::Stack(Prefix::Underset),
-        "xrightarrow" => Command::Stretched('→'),
-        "xleftarrow" => Command::Stretched('←'),
-        "xRightarrow" => Command::Stretched('⟹'),
-        "xLeftrightarrow" => Command::Stretched('⟺'),
-        "xlongequal" => Command::Stretched('='),
-        "label" | "tag" => Command::Label,
-        "eqref" | "ref" | "cref" => Command::Reference,
-        "begin" => Command::Begin,
-        "end" => Command::End,
-        "\\" | "cr" | "newline" => Command::Row,
-        "atop" => Command::Token(Kind::COMMA),
-        "not" => Command::Not,
-        "quad" | "qquad" | "hfill" => Command::Token(Kind::Layout(Layout::Space)),
-        "hspace" => Command::Space,
-        "," | ";" | ":" | "!" | ">" | " " | "\n" | "\r" | "\t" | "/" | "space" | "thinspace" | "medspace"
-        | "thickspace" | "enspace" | "negthinspace" | "limits" | "nolimits" | "displaystyle" | "textstyle"
-        | "scriptstyle" | "scriptscriptstyle" | "nonumber" | "notag" | "pause" | "hline" | "qedhere" | "qed"
-        | "square" | "blacksquare" | "Box" | "checkmark" | "allowbreak" | "displaybreak" | "nobreak" | "strut"
-        | "mathstrut" | "relax" | "tiny" | "scriptsize" | "footnotesize" | "small" | "normalsize" | "large"
-        | "Large" | "LARGE" | "huge" | "Huge" | "it" | "boldmath" => Command::Skip(0),
+        b"R" | b"N" | b"Z" => name.chars().next().map_or(Command::Skip(0), Command::Blackboard),
+        b"left" | b"mleft" | b"bigl" | b"Bigl" | b"biggl" | b"Biggl" => Command::Size(Some(Facing::Open)),
+        b"right" | b"mright" | b"bigr" | b"Bigr" | b"biggr" | b"Biggr" => Command::Size(Some(Facing::Close)),
+        b"big" | b"Big" | b"bigg" | b"Bigg" | b"middle" | b"bigm" | b"Bigm" | b"biggm" | b"qty" => Command::Size(None),
+        b"text" | b"textrm" | b"textit" | b"textsf" | b"texttt" | b"textnormal" | b"textup" | b"textsc" | b"emph"
+        | b"mbox" | b"hbox" | b"operatorname" | b"qq" => Command::Text,
+        b"mathrm" | b"mathit" | b"mathsf" | b"mathtt" => Command::Upright,
+        b"rm" | b"sf" | b"tt" => Command::Roman,
+        b"textbf" => Command::BoldText,
+        b"underbrace" | b"overbrace" | b"underbracket" | b"overbracket" => Command::Brace,
+        b"overset" | b"stackrel" => Command::Stack(Prefix::Overset),
+        b"underset" => Command::Stack(Prefix::Underset),
+        b"xrightarrow" => Command::Stretched('→'),
+        b"xleftarrow" => Command::Stretched('←'),
+        b"xRightarrow" => Command::Stretched('⟹'),
+        b"xLeftrightarrow" => Command::Stretched('⟺'),
+        b"xlongequal" => Command::Stretched('='),
+        b"label" | b"tag" => Command::Label,
+        b"eqref" | b"ref" | b"cref" => Command::Reference,
+        b"begin" => Command::Begin,
+        b"end" => Command::End,
+        b"\\" | b"cr" | b"newline" => Command::Row,
+        b"atop" => Command::Token(Kind::COMMA),
+        b"not" => Command::Not,
+        b"quad" | b"qquad" | b"hfill" => Command::Token(Kind::Layout(Layout::Space)),
+        b"hspace" => Command::Space,
+        b"," | b";" | b":" | b"!" | b">" | b" " | b"\n" | b"\r" | b"\t" | b"/" | b"space" | b"thinspace"
+        | b"medspace" | b"thickspace" | b"enspace" | b"negthinspace" | b"limits" | b"nolimits" | b"displaystyle"
+        | b"textstyle" | b"scriptstyle" | b"scriptscriptstyle" | b"nonumber" | b"notag" | b"pause" | b"hline"
+        | b"qedhere" | b"qed" | b"square" | b"blacksquare" | b"Box" | b"checkmark" | b"allowbreak"
+        | b"displaybreak" | b"nobreak" | b"strut" | b"mathstrut" | b"relax" | b"tiny" | b"scriptsize"
+        | b"footnotesize" | b"small" | b"normalsize" | b"large" | b"Large" | b"LARGE" | b"huge" | b"Huge" | b"it"
+        | b"boldmath" => Command::Skip(0),
         // These show their argument as it is.
-        "boxed" | "mathop" | "mathbin" | "mathrel" | "mathord" | "mathopen" | "mathclose" | "mathnormal" | "smash"
-        | "mathclap" | "mathllap" | "mathrlap" | "lefteqn" | "shoveleft" | "shoveright" | "ensuremath" | "alert"
-        | "substack" | "cancel" | "bcancel" | "xcancel" | "Aboxed" | "MoveEqLeft" => Command::Skip(0),
-        "color" | "textcolor" | "colorbox" | "phantom" | "hphantom" | "vphantom" | "vspace" | "mspace"
-        | "intertext" | "shortintertext" | "cancelto" | "class" | "cssId" | "href" | "require" | "cline"
-        | "noalign" | "footnote" => Command::Skip(1),
-        "rule" => Command::Skip(2),
+        b"boxed" | b"mathop" | b"mathbin" | b"mathrel" | b"mathord" | b"mathopen" | b"mathclose" | b"mathnormal"
+        | b"smash" | b"mathclap" | b"mathllap" | b"mathrlap" | b"lefteqn" | b"shoveleft" | b"shoveright"
+        | b"ensuremath" | b"alert" | b"substack" | b"cancel" | b"bcancel" | b"xcancel" | b"Aboxed" | b"MoveEqLeft" => {
+            Command::Skip(0)
+        }
+        b"color" | b"textcolor" | b"colorbox" | b"phantom" | b"hphantom" | b"vphantom" | b"vspace" | b"mspace"
+        | b"intertext" | b"shortintertext" | b"cancelto" | b"class" | b"cssId" | b"href" | b"require" | b"cline"
+        | b"noalign" | b"footnote" => Command::Skip(1),
+        b"rule" => Command::Skip(2),
         _ => Command::Token(match symbol_named(name).map(character) {
             Some(Kind::Capital(letter, _)) => Kind::Letter(letter),
             Some(kind) => kind,
