@@ -42,6 +42,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check each step of derivation files, LaTeX, Markdown and notebooks
     Check(check::Arguments),
@@ -68,10 +69,8 @@ type Outcome = Result<Status, String>;
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command)) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(error.to_string()),
-    };
+    // A thread could have the same stack, but takes longer to start than a short derivation does to prove.
+    let outcome = stacker::grow(STACK_BYTES, || run(command));
     let status = outcome.unwrap_or_else(|message| {
         writeln!(io::stderr(), "error: {message}").ok();
         Status::Failed
