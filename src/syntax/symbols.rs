@@ -87,33 +87,46 @@ pub fn is_one_subscript(run: &str) -> bool {
     ["ijklmn", "xyz"].iter().any(|letters| run.chars().all(|letter| letters.contains(letter)))
 }
 
-/// The characters that have a form as a script, and those forms in the same order.
+/// The characters that have a form as a script.
 pub struct Script {
-    plain: &'static str,
-    small: &'static str,
+    /// `i` for `ᵢ`.
+    plain: fn(char) -> Option<char>,
+    /// `ᵢ` for `i`.
+    small: fn(char) -> Option<char>,
 }
 
-pub const SUBSCRIPT: Script = Script {
-    plain: "ij0123456789knm+−=()aehloprstuvxβγρφχ",
-    small: "ᵢⱼ₀₁₂₃₄₅₆₇₈₉ₖₙₘ₊₋₌₍₎ₐₑₕₗₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ",
+macro_rules! script {
+    ($($plain:literal $small:literal,)*) => {
+        Script {
+            plain: |small| match small { $($small => Some($plain),)* _ => None },
+            small: |plain| match plain { $($plain => Some($small),)* _ => None },
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub const SUBSCRIPT: Script = script! {
+    '0' '₀', '1' '₁', '2' '₂', '3' '₃', '4' '₄', '5' '₅', '6' '₆', '7' '₇', '8' '₈', '9' '₉', '+' '₊', '−' '₋',
+    '=' '₌', '(' '₍', ')' '₎', 'a' 'ₐ', 'e' 'ₑ', 'h' 'ₕ', 'i' 'ᵢ', 'j' 'ⱼ', 'k' 'ₖ', 'l' 'ₗ', 'm' 'ₘ', 'n' 'ₙ',
+    'o' 'ₒ', 'p' 'ₚ', 'r' 'ᵣ', 's' 'ₛ', 't' 'ₜ', 'u' 'ᵤ', 'v' 'ᵥ', 'x' 'ₓ', 'β' 'ᵦ', 'γ' 'ᵧ', 'ρ' 'ᵨ', 'φ' 'ᵩ',
+    'χ' 'ᵪ',
 };
 
-pub const SUPERSCRIPT: Script = Script {
-    plain: "2⊤n−103456789+=()abcdefghijklmoprstuvwxyzABDEGHIJKLMNOPRUVW",
-    small: "²ᵀⁿ⁻¹⁰³⁴⁵⁶⁷⁸⁹⁺⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵁⱽᵂ",
+#[rustfmt::skip]
+pub const SUPERSCRIPT: Script = script! {
+    '0' '⁰', '1' '¹', '2' '²', '3' '³', '4' '⁴', '5' '⁵', '6' '⁶', '7' '⁷', '8' '⁸', '9' '⁹', '+' '⁺', '−' '⁻',
+    '=' '⁼', '(' '⁽', ')' '⁾', '⊤' 'ᵀ', 'a' 'ᵃ', 'b' 'ᵇ', 'c' 'ᶜ', 'd' 'ᵈ', 'e' 'ᵉ', 'f' 'ᶠ', 'g' 'ᵍ', 'h' 'ʰ',
+    'i' 'ⁱ', 'j' 'ʲ', 'k' 'ᵏ', 'l' 'ˡ', 'm' 'ᵐ', 'n' 'ⁿ', 'o' 'ᵒ', 'p' 'ᵖ', 'r' 'ʳ', 's' 'ˢ', 't' 'ᵗ', 'u' 'ᵘ',
+    'v' 'ᵛ', 'w' 'ʷ', 'x' 'ˣ', 'y' 'ʸ', 'z' 'ᶻ', 'A' 'ᴬ', 'B' 'ᴮ', 'D' 'ᴰ', 'E' 'ᴱ', 'G' 'ᴳ', 'H' 'ᴴ', 'I' 'ᴵ',
+    'J' 'ᴶ', 'K' 'ᴷ', 'L' 'ᴸ', 'M' 'ᴹ', 'N' 'ᴺ', 'O' 'ᴼ', 'P' 'ᴾ', 'R' 'ᴿ', 'U' 'ᵁ', 'V' 'ⱽ', 'W' 'ᵂ',
 };
 
 impl Script {
-    /// `i` for `ᵢ`.
     pub fn plain(&self, small: char) -> Option<char> {
-        if !matches!(small, '²'..='¹' | 'ʰ'..='ˣ' | 'ᴬ'..='ᶻ' | '⁰'..='ₜ' | 'ⱼ' | 'ⱽ') {
-            return None;
-        }
-        self.small.chars().zip(self.plain.chars()).find(|pair| pair.0 == small).map(|pair| pair.1)
+        (self.plain)(small)
     }
 
-    /// `ᵢ` for `i`.
     pub fn small(&self, plain: char) -> Option<char> {
-        self.plain.chars().zip(self.small.chars()).find(|pair| pair.0 == plain).map(|pair| pair.1)
+        (self.small)(plain)
     }
 }

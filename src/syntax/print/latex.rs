@@ -28,7 +28,7 @@ impl Printer {
             Form::Scripts(scripts) => {
                 self.base(&scripts.base);
                 self.latex_script("_", scripts.sub.as_ref());
-                self.put(&"'".repeat(scripts.primes));
+                (0..scripts.primes).for_each(|_| self.put("'"));
                 self.latex_script("^", scripts.sup.as_ref());
             }
             Form::Fraction(top, bottom) if self.is_too_wide(tree) => self.wide_fraction(top, bottom),
@@ -116,9 +116,10 @@ impl Printer {
 
     fn latex_script(&mut self, sign: &str, script: Option<&Tree>) {
         let Some(script) = script else { return };
-        let text = self.script_text(script);
-        let is_token = text.len() == 1 || matches!(script.form, Form::Mark('⊤' | '∞' | '*'));
-        self.put(&if is_token { format!("{sign}{text}") } else { format!("{sign}{{{text}}}") });
+        let start = self.script(sign, script);
+        if self.out.text.len() != start + 1 && !matches!(script.form, Form::Mark('⊤' | '∞' | '*')) {
+            self.enclose(start, '{', '}');
+        }
     }
 
     /// `\left` and `\right` only around what is tall, and never around what `breaks`.
@@ -148,7 +149,8 @@ impl Printer {
             self.unbroken |= self.page.is_some() && !breaks;
             self.put(open);
             self.indented(inner);
-            self.put(&format!("{pad}{close}"));
+            self.put(pad);
+            self.put(close);
             self.unbroken = before;
         } else if self.page.is_some() && !breaks {
             self.whole(&format!("\\left{} ", open.trim_end()), inner, &format!(" \\right{close}"));
@@ -170,8 +172,10 @@ impl Printer {
         }
         match big.lower.as_ref().map(|lower| &lower.form) {
             Some(Form::List(rows)) if rows.iter().all(|row| matches!(row.tree.form, Form::Compared(..))) => {
-                let rows: Vec<_> = rows.iter().map(|row| self.script_text(&row.tree)).collect();
-                self.put(&format!("_{{\\substack{{{}}}}}", rows.join(" \\\\ ")));
+                for (at, row) in rows.iter().enumerate() {
+                    self.script(if at == 0 { "_{\\substack{" } else { " \\\\ " }, &row.tree);
+                }
+                self.put("}}");
             }
             _ => self.latex_script("_", big.lower.as_ref()),
         }
@@ -195,6 +199,18 @@ impl Printer {
             self.latex_script("^", times.as_ref());
         }
         self.put("}");
+    }
+}
+
+/// How `symbol` is written, if not by its command.
+pub fn spelling(symbol: char) -> Option<&'static str> {
+    match symbol {
+        '−' => Some("-"),
+        '≔' => Some(":="),
+        '≕' => Some("=:"),
+        '*' => Some("\\ast"),
+        '°' => Some("^\\circ"),
+        _ => None,
     }
 }
 

@@ -41,7 +41,9 @@ impl Layout {
 
     /// The text in lines of at most `width`, as far as it may be broken.
     pub fn broken(self, width: usize, ruler: &Ruler) -> String {
-        if width == usize::MAX || (ruler.width)(&self.text) <= width {
+        // Each part takes some room, so a long text needn't be measured as a whole.
+        let parts = self.marks.iter().filter(|(_, mark)| matches!(mark, Mark::Part)).count();
+        if parts == 0 || width == usize::MAX || (parts <= width && (ruler.width)(&self.text) <= width) {
             return self.text;
         }
         let arena = Arena::<()>::new();
@@ -56,7 +58,9 @@ impl Layout {
                 doc = if text.starts_with(' ') { arena.line() } else { arena.line_() };
                 text = text.trim_start();
             }
-            doc += measured(text);
+            if !text.is_empty() {
+                doc += measured(text);
+            }
             (from, starts_part) = (at, matches!(mark, Mark::Part));
             doc = match mark {
                 Mark::Part | Mark::Indent => {
@@ -70,6 +74,8 @@ impl Layout {
                 },
             };
         }
-        doc.pretty(width).to_string()
+        let mut lines = String::with_capacity(2 * self.text.len());
+        doc.render_fmt(width, &mut lines).ok();
+        lines
     }
 }

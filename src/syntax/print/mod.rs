@@ -6,6 +6,8 @@ mod measure;
 mod plain;
 mod statement;
 
+pub use latex::escape as escape_latex;
+pub use measure::points as typeset_width;
 pub use statement::{declaration_text, sign_text};
 
 use self::layout::{COLUMNS, Layout, Ruler};
@@ -27,8 +29,6 @@ pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
     rows.lines().map(|text| row(text).replace(UNSEEN_TIMES, "")).collect()
 }
 
-pub use measure::points as typeset_width;
-
 /// Stands between two factors while they are typeset, and becomes a dot if a row starts there.
 const UNSEEN_TIMES: &str = "\u{2062}";
 
@@ -44,11 +44,13 @@ struct Printer {
     unbroken: bool,
     /// Here spaces are left out.
     in_script: bool,
+    /// Room for a script while it is made small.
+    spare: String,
 }
 
 impl Printer {
     fn new(notation: Notation, page: Option<usize>) -> Self {
-        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false }
+        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false, spare: String::new() }
     }
 
     fn finish(mut self, tree: &Tree) -> Layout {
@@ -60,55 +62,36 @@ impl Printer {
         self.notation == Notation::Latex
     }
 
-    /// Appends `text`, after a space if it would run into a command's name.
     fn put(&mut self, text: &str) {
         if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            let mut before = self.out.text.bytes().rev().take(LONGEST_COMMAND).enumerate();
-            if matches!(before.find(|(_, byte)| !byte.is_ascii_alphabetic()), Some((1.., b'\\'))) {
-                self.out.text.push(' ');
-            }
+            self.end_command();
         }
         self.out.text.push_str(text);
     }
 
+    /// Puts a space after a command's name, which a letter would run into.
+    fn end_command(&mut self) {
+        let mut before = self.out.text.bytes().rev().take(LONGEST_COMMAND).enumerate();
+        if matches!(before.find(|(_, byte)| !byte.is_ascii_alphabetic()), Some((1.., b'\\'))) {
+            self.out.text.push(' ');
+        }
+    }
+
     fn symbol(&mut self, symbol: char) {
-        let ascii = || match symbol {
-            '−' => Some("-"),
-            '·' => Some("*"),
-            '≠' => Some("!="),
-            '≤' => Some("<="),
-            '≥' => Some(">="),
-            '≔' => Some(":="),
-            '≕' => Some("=:"),
-            '→' => Some("->"),
-            '⟹' => Some("=>"),
-            '⟺' => Some("<=>"),
-            '…' => Some("..."),
-            '⊤' => Some("T"),
-            '∞' => Some("inf"),
-            '′' => Some("'"),
-            '‖' => Some("||"),
-            '∑' => Some("sum"),
-            '∏' => Some("prod"),
-            '∫' => Some("int"),
-            _ => name_of(symbol).filter(|_| symbol.is_alphabetic()),
-        };
-        let written = match (self.notation, symbol) {
-            (Notation::Latex, '−') => Some("-"),
-            (Notation::Latex, '≔') => Some(":="),
-            (Notation::Latex, '≕') => Some("=:"),
-            (Notation::Latex, '*') => Some("\\ast"),
-            (Notation::Latex, '°') => Some("^\\circ"),
-            (Notation::Ascii, _) => ascii(),
-            _ => None,
-        };
-        match (written, name_of(symbol).filter(|_| self.notation != Notation::Unicode || symbol.is_ascii())) {
-            (Some(written), _) => self.put(written),
-            (None, Some(name)) => {
-                self.out.text.push('\\');
-                self.out.text.push_str(name);
+        let written = match self.notation {
+            Notation::Unicode if !symbol.is_ascii() => return self.out.text.push(symbol),
+            _ if symbol.is_ascii_alphabetic() => {
+                self.end_command();
+                return self.out.text.push(symbol);
             }
-            (None, None) => self.put(symbol.encode_utf8(&mut [0; 4])),
+            Notation::Unicode => None,
+            Notation::Latex => latex::spelling(symbol),
+            Notation::Ascii => plain::ascii_spelling(symbol),
+        };
+        match (written, name_of(symbol)) {
+            (Some(written), _) => self.put(written),
+            (None, Some(name)) => self.out.text.extend(["\\", name]),
+            (None, None) => self.out.text.push(symbol),
         }
     }
 
@@ -135,6 +118,9 @@ impl Printer {
     }
 
     fn indented(&mut self, tree: &Tree) {
+        if self.in_script {
+            return self.tree(tree);
+        }
         self.out.start_indent();
         self.tree(tree);
         self.out.end();
@@ -149,9 +135,21 @@ impl Printer {
         self.unbroken = before;
     }
 
-    /// `tree` alone, as a script.
-    fn script_text(&self, tree: &Tree) -> String {
-        Printer { in_script: true, unbroken: true, ..Printer::new(self.notation, None) }.finish(tree).text
+    /// Prints `tree` as a script after `sign`, with nothing around it. Gives the byte at which it starts.
+    fn script(&mut self, sign: &str, tree: &Tree) -> usize {
+        self.out.text.push_str(sign);
+        let start = self.out.text.len();
+        let before = (self.in_script, self.unbroken);
+        (self.in_script, self.unbroken) = (true, true);
+        self.tree(tree);
+        (self.in_script, self.unbroken) = before;
+        start
+    }
+
+    /// Puts brackets around what was printed from `start` on.
+    fn enclose(&mut self, start: usize, open: char, close: char) {
+        self.out.text.insert(start, open);
+        self.out.text.push(close);
     }
 
     fn tree(&mut self, tree: &Tree) {
@@ -346,4 +344,3 @@ fn is_power(variable: &Tree) -> bool {
     matches!(&variable.form, Form::Scripts(scripts) if scripts.sup.is_some())
 }
 
-pub use latex::escape as escape_latex;

@@ -3,7 +3,7 @@
 use unicode_normalization::char::compose;
 
 use super::{Printer, contains, has_subscript, is_power, leftmost, order};
-use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript};
+use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript, name_of};
 use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Times, Tree};
 use crate::term::{Font, Operator};
 
@@ -31,9 +31,9 @@ impl Printer {
             },
             Form::Scripts(scripts) => {
                 self.base(&scripts.base);
-                self.plain_script('_', &SUBSCRIPT, scripts.sub.as_ref());
+                self.plain_script("_", &SUBSCRIPT, scripts.sub.as_ref());
                 (0..scripts.primes).for_each(|_| self.symbol('′'));
-                self.plain_script('^', &SUPERSCRIPT, scripts.sup.as_ref());
+                self.plain_script("^", &SUPERSCRIPT, scripts.sup.as_ref());
             }
             Form::Fraction(top, bottom) => self.plain_fraction(top, bottom),
             Form::Binomial(top, bottom) => {
@@ -52,8 +52,8 @@ impl Printer {
             Form::Differential(variable) => self.whole("d", variable, ""),
             Form::Evaluated(lower, upper) => {
                 self.put("|");
-                self.plain_script('_', &SUBSCRIPT, Some(lower));
-                self.plain_script('^', &SUPERSCRIPT, upper.as_deref());
+                self.plain_script("_", &SUBSCRIPT, Some(lower));
+                self.plain_script("^", &SUPERSCRIPT, upper.as_deref());
             }
             _ => self.tree(tree),
         }
@@ -104,7 +104,7 @@ impl Printer {
                         && !matches!(left.form, Form::Letter(_))
             }
         };
-        self.put(if is_needed { " " } else { "" });
+        self.out.text.extend(is_needed.then_some(' '));
     }
 
     /// Whether `tree` is written with a name of several letters first.
@@ -121,23 +121,24 @@ impl Printer {
     }
 
     /// In small characters if Unicode has them all, else after `_` or `^`.
-    fn plain_script(&mut self, sign: char, sizes: &Script, script: Option<&Tree>) {
+    fn plain_script(&mut self, sign: &str, sizes: &Script, script: Option<&Tree>) {
         let Some(script) = script else { return };
-        let text = self.script_text(script);
-        let is_between = |at: usize| at > 0 && at + 1 < text.len();
-        let small = |(at, plain)| sizes.small(plain).or((plain == ',' && is_between(at)).then_some(plain));
         // Small letters are hard to read in a long exponent, and would join a small script just before.
-        let is_legible = sign == '_' || !contains(script, |form| matches!(form, Form::Word(_) | Form::Product(_)));
+        let is_legible = sign == "_" || !contains(script, |form| matches!(form, Form::Word(_) | Form::Product(_)));
         let is_apart = self.out.text.chars().next_back().is_none_or(|last| sizes.plain(last).is_none());
-        let small: Option<String> = text.char_indices().map(small).collect();
-        self.put(&match (small.filter(|_| self.is_unicode() && is_legible && is_apart), &script.form) {
-            (Some(small), _) => small,
-            (_, Form::Number(_) | Form::Letter(_) | Form::Mark(_)) => format!("{sign}{text}"),
-            (_, Form::Product(_)) if sign == '_' && is_one_subscript(&text) => format!("{sign}{text}"),
-            (_, Form::Word(letter)) if letter.len() == 1 => format!("{sign}{text}"),
-            (_, Form::Bracket(Bracket::Round, _)) => format!("{sign}{{{text}}}"),
-            _ => format!("{sign}({text})"),
-        });
+        let start = self.script(sign, script);
+        let text = &self.out.text[start..];
+        if self.is_unicode() && is_legible && is_apart && shrink(text, sizes, &mut self.spare).is_some() {
+            self.out.text.truncate(start - sign.len());
+            return self.out.text.push_str(&self.spare);
+        }
+        match &script.form {
+            Form::Number(_) | Form::Letter(_) | Form::Mark(_) => {}
+            Form::Product(_) if sign == "_" && is_one_subscript(text) => {}
+            Form::Word(letter) if letter.len() == 1 => {}
+            Form::Bracket(Bracket::Round, _) => self.enclose(start, '{', '}'),
+            _ => self.enclose(start, '(', ')'),
+        }
     }
 
     fn plain_fraction(&mut self, top: &Tree, bottom: &Tree) {
@@ -212,8 +213,8 @@ impl Printer {
             Ok(Operator::Limit) => self.put("lim"),
             Err(symbol) => self.symbol(symbol),
         }
-        self.plain_script('_', &SUBSCRIPT, big.lower.as_ref());
-        self.plain_script('^', &SUPERSCRIPT, big.upper.as_ref());
+        self.plain_script("_", &SUBSCRIPT, big.lower.as_ref());
+        self.plain_script("^", &SUPERSCRIPT, big.upper.as_ref());
     }
 
     fn plain_derivative(&mut self, derivative: &Derivative) {
@@ -221,7 +222,7 @@ impl Printer {
         let order = order(&derivative.by);
         let unbroken = std::mem::replace(&mut self.unbroken, true);
         self.symbol(sign);
-        self.plain_script('^', &SUPERSCRIPT, order.as_ref());
+        self.plain_script("^", &SUPERSCRIPT, order.as_ref());
         if let Some(of) = &derivative.of {
             let is_row = factors(of).len() > 8 || factors(of).iter().any(|factor| factor.by != Times::Beside);
             self.put(if sign == 'd' && !(order.is_none() && matches!(of.form, Form::Letter('A'..='z'))) {
@@ -242,10 +243,44 @@ impl Printer {
             self.symbol(sign);
             let is_long = is_loose(variable) || matches!(leftmost(variable).form, Form::Product(_) | Form::Word(_));
             self.bracketed_if(is_long || (order.is_some() && is_power(variable)), variable);
-            self.plain_script('^', &SUPERSCRIPT, times.as_ref());
+            self.plain_script("^", &SUPERSCRIPT, times.as_ref());
         }
         self.unbroken = unbroken;
     }
+}
+
+/// Makes `small` the `text` in small characters, if there is one for each. A comma between them stays.
+fn shrink(text: &str, sizes: &Script, small: &mut String) -> Option<()> {
+    small.clear();
+    for (at, plain) in text.char_indices() {
+        small.push(if plain == ',' && at > 0 && at + 1 < text.len() { plain } else { sizes.small(plain)? });
+    }
+    Some(())
+}
+
+/// How `symbol` is written in ASCII, if not by its command.
+pub fn ascii_spelling(symbol: char) -> Option<&'static str> {
+    Some(match symbol {
+        '−' => "-",
+        '·' => "*",
+        '≠' => "!=",
+        '≤' => "<=",
+        '≥' => ">=",
+        '≔' => ":=",
+        '≕' => "=:",
+        '→' => "->",
+        '⟹' => "=>",
+        '⟺' => "<=>",
+        '…' => "...",
+        '⊤' => "T",
+        '∞' => "inf",
+        '′' => "'",
+        '‖' => "||",
+        '∑' => "sum",
+        '∏' => "prod",
+        '∫' => "int",
+        _ => return name_of(symbol).filter(|_| symbol.is_alphabetic()),
+    })
 }
 
 /// Whether two factors are easier to read without a dot: 2s, xᵢyᵢ, Xᵀy and 2(a + b), but s·xᵢ and s²·Σxᵢ.
