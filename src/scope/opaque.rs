@@ -78,6 +78,7 @@ impl Resolver<'_> {
         let mut parts = Parts::default();
         match &mut skeleton.form {
             Form::Scripts(scripts) => {
+                let scripts = std::rc::Rc::make_mut(scripts);
                 for script in scripts.sub.iter_mut().chain(&mut scripts.sup) {
                     self.cut(script, &mut parts, false)?;
                 }

@@ -302,7 +302,7 @@ fn emboldened(tree: &Tree) -> Tree {
     let mut bold = tree.clone();
     match &mut bold.form {
         Form::Letter(_) => bold.form = Form::Styled(Font::Bold, Box::new(tree.clone())),
-        Form::Scripts(scripts) => scripts.base = emboldened(&scripts.base),
+        Form::Scripts(scripts) => std::rc::Rc::make_mut(scripts).base = emboldened(&scripts.base),
         _ => bold.each_child_mut(&mut |child| *child = emboldened(child)),
     }
     bold

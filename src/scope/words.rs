@@ -209,7 +209,7 @@ impl Words {
         let span = first.span.start..last.span.end;
         let word = Tree { span: span.clone(), form: Form::Word(letters[..length].into()) };
         let form = match &last.form {
-            Form::Scripts(scripts) => Form::Scripts(Box::new(Scripts { base: word, ..(**scripts).clone() })),
+            Form::Scripts(scripts) => Form::Scripts(Scripts { base: word, ..(**scripts).clone() }.into()),
             _ => word.form,
         };
         Some((Tree { span, form }, length))
@@ -231,7 +231,7 @@ impl Words {
             let base = Tree { span: first.tree.span.clone(), form: Form::Letter('Σ') };
             (is_name && !is_range(lower) && !indexed()).then(|| match (lower, upper) {
                 (None, None) => base.form,
-                _ => Form::Scripts(Box::new(Scripts { base, sub: sub(), primes: 0, sup: sup() })),
+                _ => Form::Scripts(Scripts { base, sub: sub(), primes: 0, sup: sup() }.into()),
             })
         } else {
             (is_range(lower) || (!self.sigma_is_name && operator == Operator::Sum && indexed()))

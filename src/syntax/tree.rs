@@ -3,6 +3,8 @@
 //! A term is a flat row of factors. Σ, `log`, `d/dx` and `/` stand in that row without their operands, for how
 //! far each reaches depends on what the names mean: `f(x)` may be a call, and `SSE` one name.
 
+use std::rc::Rc;
+
 use crate::finding::Span;
 use crate::term::{Accent, Font, Operator, Sign};
 
@@ -31,7 +33,8 @@ pub enum Form {
     /// Bold, calligraphic or blackboard, over a letter, a number, a word or any expression.
     Styled(Font, Box<Tree>),
     /// In whichever order they were written. Primes apply before the superscript, and `^\prime` is a prime.
-    Scripts(Box<Scripts>),
+    /// Shared, for a long listing has the same few names thousands of times.
+    Scripts(Rc<Scripts>),
     Factorial(Box<Tree>),
     /// Two or more terms, or one with a sign.
     Sum(Vec<Joined<Plus>>),
@@ -206,7 +209,7 @@ impl<T> Joined<T> {
 
 /// Lists a tree's direct parts, by shared or by mutable reference.
 macro_rules! each_child {
-    ($form:expr, $visit:ident, $iter:ident, $($reference:tt)+) => {
+    ($form:expr, $visit:ident, $iter:ident, $open:path, $($reference:tt)+) => {
         match $form {
             Form::Number(_) | Form::Letter(_) | Form::Word(_) | Form::Text(_) | Form::Mark(_) | Form::Dots => {}
             Form::Accented(_, a) | Form::Styled(_, a) | Form::Bracket(_, a) => $visit(a),
@@ -221,7 +224,7 @@ macro_rules! each_child {
                 parts.$iter().for_each(|part| $visit($($reference)+ part.tree));
             }
             Form::Scripts(scripts) => {
-                let Scripts { base, sub, sup, .. } = $($reference)+ **scripts;
+                let Scripts { base, sub, sup, .. } = $open(scripts);
                 [base].into_iter().chain(sub).chain(sup).for_each($visit);
             }
             Form::Big(big) => {
@@ -241,12 +244,12 @@ macro_rules! each_child {
 impl Tree {
     /// Calls `visit` on each direct part.
     pub fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Tree)) {
-        each_child!(&self.form, visit, iter, &)
+        each_child!(&self.form, visit, iter, Rc::as_ref, &)
     }
 
     /// Likewise, to change them.
     pub fn each_child_mut(&mut self, visit: &mut impl FnMut(&mut Tree)) {
-        each_child!(&mut self.form, visit, iter_mut, &mut)
+        each_child!(&mut self.form, visit, iter_mut, Rc::make_mut, &mut)
     }
 
     /// Calls `visit` on this tree and every part of it, outermost first.

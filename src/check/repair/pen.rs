@@ -101,6 +101,7 @@ pub fn lowered(script: &str) -> String {
 pub fn in_unicode(text: &str) -> String {
     fn mark_transposes(tree: &mut Tree) {
         if let Form::Scripts(scripts) = &mut tree.form {
+            let scripts = std::rc::Rc::make_mut(scripts);
             scripts.sup.iter_mut().filter(|sup| is_transpose(sup)).for_each(|sup| sup.form = Form::Mark('⊤'));
         }
         tree.each_child_mut(&mut mark_transposes);

@@ -343,4 +343,3 @@ fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
 fn is_power(variable: &Tree) -> bool {
     matches!(&variable.form, Form::Scripts(scripts) if scripts.sup.is_some())
 }
-

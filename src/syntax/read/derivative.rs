@@ -1,5 +1,7 @@
 //! Finds Leibniz's notation in what was read as fractions and products: ∂f/∂x, d²/dt², ∂ₓ, and the dx of an integral.
 
+use std::rc::Rc;
+
 use super::grammar::row_of;
 use crate::syntax::{Bracket, Derivative, Form, Joined, Plus, Scripts, Times, Tree};
 
@@ -90,7 +92,7 @@ fn derivative(head: &Tree, of: Option<Tree>, below: &Factors) -> Option<Form> {
 /// The base and the exponent of `tree`.
 fn power(tree: Tree) -> (Tree, Option<Tree>) {
     let Form::Scripts(scripts) = tree.form else { return (tree, None) };
-    match *scripts {
+    match Rc::unwrap_or_clone(scripts) {
         Scripts { base, sub: None, primes: 0, sup } => (base, sup),
         Scripts { base, sub, primes, sup } => {
             (Tree { span: tree.span, form: Form::Scripts(Scripts { base, sub, primes, sup: None }.into()) }, sup)
@@ -142,7 +144,7 @@ pub fn contract(factors: &mut Vec<Joined<Times>>) {
 pub fn subscripted(tree: Tree) -> Tree {
     match tree.form {
         Form::Scripts(scripts) if scripts.base.form == Form::Mark('∂') && scripts.primes == 0 => {
-            let form = match *scripts {
+            let form = match Rc::unwrap_or_clone(scripts) {
                 Scripts { sub: Some(variable), sup, .. }
                     if !matches!(variable.form, Form::Number(_) | Form::Product(_)) =>
                 {
@@ -159,7 +161,7 @@ pub fn subscripted(tree: Tree) -> Tree {
 /// Marks each `d x` that stands after byte `integral` as a differential.
 pub fn mark_differentials(tree: &mut Tree, integral: usize) {
     match &mut tree.form {
-        Form::Scripts(scripts) => return mark_differentials(&mut scripts.base, integral),
+        Form::Scripts(scripts) => return mark_differentials(&mut Rc::make_mut(scripts).base, integral),
         _ => tree.each_child_mut(&mut |child| mark_differentials(child, integral)),
     }
     let Form::Product(factors) = &mut tree.form else { return };

@@ -5,6 +5,8 @@
 mod name;
 mod operator;
 
+use std::rc::Rc;
+
 use dashu_base::{Abs, Signed, UnsignedAbs};
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;
@@ -328,7 +330,7 @@ fn compared(left: Tree, comparison: Comparison, right: Tree) -> Tree {
 
 fn raised(base: Tree, sup: Tree) -> Tree {
     let scripts = match base.form {
-        Form::Scripts(scripts) if scripts.sup.is_none() => Scripts { sup: Some(sup), ..*scripts },
+        Form::Scripts(scripts) if scripts.sup.is_none() => Scripts { sup: Some(sup), ..Rc::unwrap_or_clone(scripts) },
         _ => Scripts { base, sub: None, primes: 0, sup: Some(sup) },
     };
     Form::Scripts(scripts.into()).into()

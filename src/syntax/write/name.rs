@@ -1,5 +1,7 @@
 //! Names, means and unknown functions.
 
+use std::rc::Rc;
+
 use super::{Row, Writer, beside, digits, list, lowered, product, raised, round, word};
 use crate::syntax::{Derivative, Dialect, Form, Scripts, Times, Tree, parse_expression};
 use crate::term::{Accent, Call, Defined, Font, HOLE, Kind, Node, Spelling, Symbol, Term};
@@ -55,7 +57,9 @@ fn label(text: &str) -> Tree {
 fn primed(tree: Tree, primes: usize) -> Tree {
     let scripts = match tree.form {
         _ if primes == 0 => return tree,
-        Form::Scripts(scripts) if scripts.sup.is_none() => Scripts { primes: scripts.primes + primes, ..*scripts },
+        Form::Scripts(scripts) if scripts.sup.is_none() => {
+            Scripts { primes: scripts.primes + primes, ..Rc::unwrap_or_clone(scripts) }
+        }
         _ => Scripts { base: tree, sub: None, primes, sup: None },
     };
     Form::Scripts(scripts.into()).into()

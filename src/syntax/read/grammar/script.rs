@@ -1,5 +1,7 @@
 //! What stands on an atom: subscripts, superscripts, primes, `!` and combining accents.
 
+use std::rc::Rc;
+
 use nom::Parser;
 use nom::sequence::delimited;
 
@@ -21,10 +23,10 @@ pub fn scripts<'a>(input: Input<'a>, mut base: Tree) -> Parsed<'a> {
         let form = match (script, base.form) {
             (Script::Empty, form) => form,
             (Script::Sub(sub), Form::Scripts(open)) if is_open && open.sub.is_none() => {
-                Form::Scripts(Scripts { sub: Some(sub), ..*open }.into())
+                Form::Scripts(Scripts { sub: Some(sub), ..Rc::unwrap_or_clone(open) }.into())
             }
             (Script::Sup(primes, sup), Form::Scripts(open)) if is_open && open.sup.is_none() => {
-                Form::Scripts(Scripts { primes: open.primes + primes, sup, ..*open }.into())
+                Form::Scripts(Scripts { primes: open.primes + primes, sup, ..Rc::unwrap_or_clone(open) }.into())
             }
             (script, form) => {
                 rest =
