@@ -1,6 +1,7 @@
 //! `sumwise derive`
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use sumwise::listing::ListingFormat;
@@ -84,7 +85,8 @@ fn name_and_header(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let derivation = sumwise::derive(&arguments.task())?;
+    // The process is about to end, which frees a large derivation faster than dropping it does.
+    let derivation = ManuallyDrop::new(sumwise::derive(&arguments.task())?);
     let wants_numbers = (arguments.data.is_some() || arguments.plot.is_some()) && !derivation.solution().is_empty();
     let estimate = wants_numbers.then(|| arguments.evaluate(&derivation)).transpose()?;
     if let (Some(path), Some(figure)) =
@@ -142,6 +144,6 @@ impl Arguments {
             Format::Html => ListingFormat::Html,
             Format::Json => return derivation.json(estimate),
         };
-        derivation.listing(estimate).print(format, self.standalone)
+        ManuallyDrop::new(derivation.listing(estimate)).print(format, self.standalone)
     }
 }
