@@ -2,6 +2,7 @@
 
 use dashu_base::{Abs, Gcd, Signed, UnsignedAbs};
 use dashu_int::UBig;
+use smallvec::SmallVec;
 
 use crate::term::{Function, Node, Operator, Rational, Term};
 
@@ -18,12 +19,12 @@ pub struct Factor {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Monomial {
     pub coefficient: Rational,
-    pub factors: Vec<Factor>,
+    pub factors: SmallVec<[Factor; 3]>,
 }
 
 impl Monomial {
     pub fn one() -> Self {
-        Monomial { coefficient: Rational::ONE, factors: Vec::new() }
+        Monomial { coefficient: Rational::ONE, factors: SmallVec::new() }
     }
 
     pub fn of(term: &Term) -> Self {
@@ -35,7 +36,7 @@ impl Monomial {
     /// Multiplies by `term` to the `power`.
     pub fn multiply(&mut self, term: &Term, power: i32) {
         match &**term {
-            Node::Number(value) if power == 1 => self.coefficient *= value,
+            Node::Number(value) if power == 1 => self.scale(value),
             Node::Number(value) if power == -1 && !value.is_zero() => self.coefficient /= value,
             Node::Neg(inner) => {
                 if power % 2 != 0 {
@@ -60,6 +61,14 @@ impl Monomial {
         }
     }
 
+    pub fn scale(&mut self, by: &Rational) {
+        if self.coefficient.is_one() {
+            self.coefficient.clone_from(by);
+        } else if !by.is_one() {
+            self.coefficient *= by;
+        }
+    }
+
     fn push(&mut self, base: &Term, power: i32) {
         match self.factors.iter().position(|factor| factor.base == *base).filter(|_| !is_matrix(base)) {
             Some(place) if self.factors[place].power == -power => drop(self.factors.remove(place)),
@@ -70,7 +79,7 @@ impl Monomial {
     }
 
     pub fn times(mut self, other: &Monomial) -> Self {
-        self.coefficient *= &other.coefficient;
+        self.scale(&other.coefficient);
         other.factors.iter().for_each(|factor| self.push(&factor.base, factor.power));
         self
     }
@@ -102,7 +111,8 @@ impl Monomial {
     /// As a term, with the sign in front and one fraction bar: (1/n)·Σxᵢ, but Σxᵢyᵢ/Σxᵢ².
     pub fn term(&self) -> Term {
         let number = |value: UBig| (!value.is_one()).then(|| Term::number(value));
-        let mut above = Vec::from_iter(number(self.coefficient.numerator().unsigned_abs()));
+        let mut above = Vec::with_capacity(self.factors.len() + 1);
+        above.extend(number(self.coefficient.numerator().unsigned_abs()));
         let mut below = Vec::from_iter(number(self.coefficient.denominator().clone()));
         for Factor { base, power } in &self.factors {
             let raised = if power.abs() == 1 { base.clone() } else { base.clone().pow(Term::number(power.abs())) };
@@ -160,11 +170,22 @@ pub fn is_matrix(term: &Term) -> bool {
 
 /// The terms of a sum, without those that are 0.
 pub fn monomials(term: &Term) -> Vec<Monomial> {
-    match &**term {
-        Node::Add(terms) => terms.iter().flat_map(monomials).collect(),
-        Node::Neg(inner) => monomials(inner).into_iter().map(Monomial::negated).collect(),
-        _ => Vec::from_iter(Some(Monomial::of(term)).filter(|monomial| !monomial.coefficient.is_zero())),
+    fn add(term: &Term, is_negated: bool, terms: &mut Vec<Monomial>) {
+        match &**term {
+            Node::Add(parts) => {
+                terms.reserve(parts.len());
+                parts.iter().for_each(|part| add(part, is_negated, terms));
+            }
+            Node::Neg(inner) => add(inner, !is_negated, terms),
+            _ => match Monomial::of(term) {
+                zero if zero.coefficient.is_zero() => {}
+                monomial => terms.push(if is_negated { monomial.negated() } else { monomial }),
+            },
+        }
     }
+    let mut terms = Vec::new();
+    add(term, false, &mut terms);
+    terms
 }
 
 pub fn total(monomials: &[Monomial]) -> Term {
