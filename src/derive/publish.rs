@@ -8,8 +8,8 @@ use super::{Derivation, Estimate, Nature, Value};
 use crate::laws::{Law, LawSet};
 use crate::listing::{Block, Listing, Phrase, Row, Status};
 use crate::syntax::{
-    Comparison, Connective, Declaration, Dialect, Formula, Notation, parse_expression, show, show_condition,
-    show_relation, write, write_statement,
+    Comparison, Connective, Declaration, Dialect, Formula, Notation, Writer, parse_expression, show, show_condition,
+    show_relation, write_statement,
 };
 use crate::term::{Relation, Sign, Term};
 
@@ -49,7 +49,8 @@ impl Derivation {
     /// The derivation set out for readers, ending with the values of `estimate` if there is one.
     pub fn listing(&self, estimate: Option<&Estimate>) -> Listing {
         let values = estimate.map(|estimate| Block::Paragraph(self.numbers(estimate)));
-        Listing { title: None, blocks: self.items.iter().map(block).chain(values).collect() }
+        let mut writer = Writer::default();
+        Listing { title: None, blocks: self.items.iter().map(|item| block(item, &mut writer)).chain(values).collect() }
     }
 
     /// "With 20 rows of data, m ≈ 1.3333333333 and c = 2."
@@ -133,41 +134,46 @@ impl Words for Number<'_> {
     }
 }
 
-fn block(item: &Item) -> Block {
+fn block(item: &Item, writer: &mut Writer) -> Block {
     let proved = |laws: &LawSet| Status::Proved(laws.iter().collect());
     match item {
         Item::Prose(pieces) => Block::Paragraph(pieces.clone()),
         Item::Given(declaration) => Block::Declaration(declaration.clone()),
-        Item::Let(name, body) => {
-            Block::Declaration(Declaration::Let(Formula::relation(write(name), Comparison::EQUAL, write(body))))
-        }
+        Item::Let(name, body) => Block::Declaration(Declaration::Let(Formula::relation(
+            writer.write(name),
+            Comparison::EQUAL,
+            writer.write(body),
+        ))),
         Item::Assume(statement) => Block::Declaration(write_statement(statement)),
         Item::Chain(chain) => {
-            let mut first = Some(write(&chain.first));
+            let mut first = Some(writer.write(&chain.first));
             let row = |(sign, side, laws): &(Sign, Term, LawSet)| Row {
                 connective: Connective::None,
                 left: first.take(),
-                right: Some((Comparison::Plain(*sign), write(side))),
+                right: Some((Comparison::Plain(*sign), writer.write(side))),
                 status: proved(laws),
             };
             Block::Steps(chain.links.iter().map(row).collect())
         }
         Item::Solving(solving) => {
-            let later =
-                solving.rows.iter().flat_map(|(system, laws)| rows(system, Connective::Equivalent, proved(laws)));
-            Block::Steps(rows(&solving.first, Connective::None, Status::Given).chain(later).collect())
+            let mut all = rows(&solving.first, Connective::None, Status::Given, writer);
+            for (system, laws) in &solving.rows {
+                all.extend(rows(system, Connective::Equivalent, proved(laws), writer));
+            }
+            Block::Steps(all)
         }
     }
 }
 
 /// A row for each equation of a system. The last bears its status.
-fn rows(system: &[Relation], arrow: Connective, status: Status) -> impl Iterator<Item = Row> {
-    system.iter().enumerate().map(move |(place, equation)| Row {
+fn rows(system: &[Relation], arrow: Connective, status: Status, writer: &mut Writer) -> Vec<Row> {
+    let row = |(place, equation): (usize, &Relation)| Row {
         connective: if place == 0 { arrow } else { Connective::And },
-        left: Some(write(&equation.lhs)),
-        right: Some((Comparison::Plain(equation.sign), write(&equation.rhs))),
+        left: Some(writer.write(&equation.lhs)),
+        right: Some((Comparison::Plain(equation.sign), writer.write(&equation.rhs))),
         status: if place + 1 == system.len() { status.clone() } else { Status::Given },
-    })
+    };
+    system.iter().enumerate().map(row).collect()
 }
 
 fn text(term: &Term) -> String {

@@ -14,7 +14,7 @@ pub use print::{declaration_text, escape_latex, print, sign_text, typeset, types
 pub use read::{is_function, parse_declaration, parse_derivation, parse_expression, parse_formula};
 pub use symbols::name_of as command_for;
 pub use tree::{Big, Bracket, Comparison, Derivative, Form, Joined, Plus, Scripts, Separator, Times, Tree};
-pub use write::{write, write_relation, write_statement};
+pub use write::{Writer, write, write_relation, write_statement};
 
 use crate::term::{Relation, Statement, Term};
 

@@ -9,19 +9,20 @@ use std::rc::Rc;
 
 use dashu_base::{Abs, Signed, UnsignedAbs};
 use dashu_int::UBig;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Bracket, Comparison, Declaration, Form, Formula, Joined, Plus, Scripts, Separator, Times, Tree};
 use crate::term::{Function, Node, Rational, Relation, Statement, Symbol, Term};
 
 /// `term` as a textbook would write it.
 pub fn write(term: &Term) -> Tree {
-    Writer::new(&[term]).tree(term)
+    Writer::default().write(term)
 }
 
 /// Such as Σxᵢ² ≠ 0.
 pub fn write_relation(relation: &Relation) -> Tree {
-    Writer::new(&[&relation.lhs, &relation.rhs]).relation(relation)
+    Writer { terms: vec![relation.lhs.clone(), relation.rhs.clone()], ..Writer::default() }.relation(relation)
 }
 
 /// The declaration that states it.
@@ -37,21 +38,30 @@ pub fn write_statement(statement: &Statement) -> Declaration {
     }
 }
 
-struct Writer<'a> {
-    terms: &'a [&'a Term],
+/// Writes one term after another. Their trees share the names that they have in common.
+#[derive(Default)]
+pub struct Writer {
+    /// What is being written.
+    terms: Vec<Term>,
     /// The letters of the names that no operator binds, found when the first operator needs them.
     free: Option<FxHashSet<String>>,
     /// The variables of the operators around this place, each with the tree that it is written as.
     bound: Vec<(Symbol, Tree)>,
     /// The index that a bar hides.
     hidden: Option<Symbol>,
+    /// How many of the variables around this place go by another letter than their own.
+    renamed: usize,
+    /// The names with scripts that have been written.
+    names: FxHashMap<Term, Tree>,
 }
 
-type Row = Vec<Joined<Times>>;
+type Terms = SmallVec<[Joined<Plus>; 1]>;
+type Row = SmallVec<[Joined<Times>; 6]>;
 
-impl<'a> Writer<'a> {
-    fn new(terms: &'a [&'a Term]) -> Self {
-        Writer { terms, free: None, bound: Vec::new(), hidden: None }
+impl Writer {
+    pub fn write(&mut self, term: &Term) -> Tree {
+        (self.terms, self.free) = (vec![term.clone()], None);
+        self.tree(term)
     }
 
     fn relation(&mut self, relation: &Relation) -> Tree {
@@ -59,15 +69,15 @@ impl<'a> Writer<'a> {
     }
 
     fn tree(&mut self, term: &Term) -> Tree {
-        let mut terms = Vec::new();
+        let mut terms = Terms::new();
         self.terms(term, &mut terms);
         match &terms[..] {
             [Joined { by: Plus::Add, .. }] => terms.swap_remove(0).tree,
-            _ => Form::Sum(terms).into(),
+            _ => Form::Sum(terms.into_vec()).into(),
         }
     }
 
-    fn terms(&mut self, term: &Term, terms: &mut Vec<Joined<Plus>>) {
+    fn terms(&mut self, term: &Term, terms: &mut Terms) {
         match &**term {
             // (a + b) + c needs no brackets, but (a + b) + (c + d) shows its grouping.
             Node::Add(parts) if terms.is_empty() && parts.iter().filter(|part| is_sum(part)).count() > 1 => {
@@ -82,7 +92,7 @@ impl<'a> Writer<'a> {
 
     fn signed(&mut self, term: &Term) -> Joined<Plus> {
         let magnitude = negated(term);
-        let mut row = Vec::new();
+        let mut row = Row::new();
         self.factors(magnitude.as_ref().unwrap_or(term), Times::Beside, true, &mut row);
         Joined::new(if magnitude.is_some() { Plus::Minus } else { Plus::Add }, product(row))
     }
@@ -144,7 +154,7 @@ impl<'a> Writer<'a> {
             Node::Add(parts) | Node::Mul(parts) if parts.is_empty() => digits(u8::from(matches!(**term, Node::Mul(_)))),
             Node::Pi => Form::Letter('π').into(),
             Node::Infinity => Form::Mark('∞').into(),
-            Node::Name(symbol, indices) => self.name(symbol, indices),
+            Node::Name(symbol, indices) => self.shared_name(term, symbol, indices),
             Node::Div(top, bottom) => Form::Fraction(boxed(top), boxed(bottom)).into(),
             Node::Binomial(top, bottom) => Form::Binomial(boxed(top), boxed(bottom)).into(),
             Node::Pow(base, exponent) => raised(self.base(base), self.tree(exponent)),
@@ -161,7 +171,7 @@ impl<'a> Writer<'a> {
             Node::Identity(size) => lowered(Form::Letter('I').into(), vec![self.tree(size)]),
             Node::Filled(entry, shape) => {
                 let columns = Some(&shape.columns).filter(|columns| !is_one(columns));
-                let mut size = vec![beside(self.factor(&shape.rows))];
+                let mut size = Row::from_iter([beside(self.factor(&shape.rows))]);
                 size.extend(columns.map(|columns| Joined::new(Times::Cross, self.factor(columns))));
                 match entry.is_zero() || entry.is_one() {
                     true => lowered(
@@ -283,7 +293,7 @@ fn is_matrix(term: &Term) -> bool {
 fn number(value: &Rational) -> Tree {
     let (top, bottom) = (value.numerator().unsigned_abs(), value.denominator());
     if bottom.is_one() {
-        return digits(top);
+        return u64::try_from(&top).map_or_else(|_| digits(&top), digits);
     }
     let is_decimal = (bottom % 10_u8 == 0 || bottom % 25_u8 == 0).then_some(1..=30_usize);
     let power = |places| UBig::from(10_u8).pow(places);
@@ -314,7 +324,7 @@ fn beside(tree: Tree) -> Joined<Times> {
 }
 
 fn product(mut row: Row) -> Tree {
-    if row.len() == 1 { row.swap_remove(0).tree } else { Form::Product(row).into() }
+    if row.len() == 1 { row.swap_remove(0).tree } else { Form::Product(row.into_vec()).into() }
 }
 
 fn list(mut items: Vec<Tree>) -> Tree {
@@ -340,12 +350,12 @@ fn raised(base: Tree, sup: Tree) -> Tree {
 fn lowered(base: Tree, parts: Vec<Tree>) -> Tree {
     let letter =
         |part: &Tree| if let Form::Letter(letter) | Form::Mark(letter) = part.form { Some(letter) } else { None };
-    let are_letters = parts.len() == 1
+    let are_letters =
         || parts.iter().map(letter).collect::<Option<String>>().is_some_and(|run| !super::read::is_word(&run));
-    let sub = match parts.is_empty() {
-        true => return base,
-        false if are_letters => product(parts.into_iter().map(beside).collect()),
-        false => list(parts),
+    let sub = match parts.len() {
+        0 => return base,
+        2.. if are_letters() => product(parts.into_iter().map(beside).collect()),
+        _ => list(parts),
     };
     Form::Scripts(Scripts { base, sub: Some(sub), primes: 0, sup: None }.into()).into()
 }

@@ -20,6 +20,9 @@ pub fn spelled(spelling: &Spelling, indices: &mut dyn Iterator<Item = Option<Tre
     for accent in &spelling.accents {
         tree = Form::Accented(*accent, tree.into()).into();
     }
+    if spelling.subscript.is_empty() && spelling.superscript.is_empty() {
+        return tree;
+    }
     let mut fill = |parts: &[String]| -> Vec<Tree> {
         parts
             .iter()
@@ -68,12 +71,31 @@ fn primed(tree: Tree, primes: usize) -> Tree {
 /// The letters that stand for the arguments while a template is parsed.
 const PLACES: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fa5}';
 
-impl Writer<'_> {
+impl Writer {
     pub(super) fn name(&mut self, symbol: &Symbol, indices: &[Term]) -> Tree {
         match self.bound.iter().rev().find(|(bound, _)| bound == symbol) {
             Some((_, tree)) => tree.clone(),
             None => spelled(symbol.spelling(), &mut indices.iter().map(|index| self.index(index))),
         }
+    }
+
+    /// The name `term`, which is written only once if its place can't change how it looks.
+    pub(super) fn shared_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Tree {
+        let is_simple = |index: &Term| {
+            matches!(**index, Node::Number(_)) || matches!(&**index, Node::Name(_, its) if its.is_empty())
+        };
+        if symbol.spelling().subscript.is_empty()
+            || self.renamed > 0
+            || self.hidden.is_some()
+            || !indices.iter().all(is_simple)
+        {
+            return self.name(symbol, indices);
+        }
+        self.names.get(term).cloned().unwrap_or_else(|| {
+            let tree = self.name(symbol, indices);
+            self.names.insert(term.clone(), tree.clone());
+            tree
+        })
     }
 
     /// An index, unless a bar hides it.

@@ -7,10 +7,10 @@ use super::{Row, Writer, beside, compared, digits, is_one, list, product, round}
 use crate::syntax::{Big, Bracket, Comparison, Derivative, Form, Times, Tree};
 use crate::term::{Binder, Node, Operator, Range, Spelling, Symbol, Term};
 
-impl Writer<'_> {
+impl Writer {
     /// Whether `letters` name something here, so that a new variable may not use them.
     pub(super) fn is_taken(&mut self, letters: &str) -> bool {
-        let terms = self.terms;
+        let terms = &self.terms;
         let free = self.free.get_or_insert_with(|| {
             let mut free = FxHashSet::default();
             terms.iter().for_each(|term| free_names(term, &mut Vec::new(), &mut free));
@@ -20,8 +20,8 @@ impl Writer<'_> {
         free.contains(letters) || self.bound.iter().any(|(_, tree)| is_written(tree))
     }
 
-    /// Binds `variable`, under another letter if its own is taken. Says whether it keeps its own.
-    fn bind(&mut self, variable: &Symbol) -> (Tree, bool) {
+    /// The tree for a new `variable`, with another letter if its own is taken, and whether it keeps its own.
+    fn letter_for(&mut self, variable: &Symbol) -> (Tree, bool) {
         let spelling = variable.spelling();
         let keeps_name = !is_plain(spelling) || !self.is_taken(&spelling.letters);
         let choices = if variable.kind().integer { "ijklrstuvwabcgh" } else { "uvwtzyxrsabcgh" };
@@ -30,60 +30,72 @@ impl Writer<'_> {
             Some(letter) => spelled(&Spelling::plain(letter), &mut std::iter::empty()),
             None => spelled(spelling, &mut std::iter::empty()),
         };
-        self.bound.push((variable.clone(), tree.clone()));
         (tree, keeps_name)
     }
 
+    /// Runs `write` with `variable` bound, and written as `letter`.
+    fn binding<T>(
+        &mut self,
+        variable: &Symbol,
+        letter: &Tree,
+        keeps_name: bool,
+        write: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.bound.push((variable.clone(), letter.clone()));
+        self.renamed += usize::from(!keeps_name);
+        let written = write(self);
+        self.renamed -= usize::from(!keeps_name);
+        self.bound.pop();
+        written
+    }
+
     pub(super) fn big(&mut self, operator: Operator, binder: &Binder, body: &Term, row: &mut Row) {
+        // The x of ∫ f(x) dx may also stand outside it.
+        let (variable, keeps_name) = match operator {
+            Operator::Integral => (self.name(&binder.variable, &[]), true),
+            _ => self.letter_for(&binder.variable),
+        };
+        let is_usual = || matches!(&binder.range, Range::Between(low, high) if is_one(low) && high.head().is_some_and(|n| *n.spelling() == Spelling::plain("n")));
+        let has_range = binder.written || !(keeps_name || is_usual());
         let (low, high) = match &binder.range {
-            Range::Between(low, high) => (self.tree(low), Some(self.tree(high))),
-            Range::Over(set) => (self.tree(set), None),
+            Range::Between(low, high) => (low, Some(high)),
+            Range::Over(set) => (set, None),
         };
-        let is_outermost = self.bound.is_empty();
-        let (variable, keeps_name) = if operator == Operator::Integral {
-            self.bind_as_is(&binder.variable)
-        } else {
-            self.bind(&binder.variable)
-        };
-        let is_usual = matches!(&binder.range, Range::Between(low, high) if is_one(low) && high.head().is_some_and(|n| *n.spelling() == Spelling::plain("n")));
-        let has_range = binder.written || !(keeps_name || is_usual);
-        let mut lower: Vec<_> = binder.conditions.iter().map(|condition| self.relation(condition)).collect();
-        let starts_with_variable =
-            binder.conditions.first().is_some_and(|first| first.lhs.head() == Some(&binder.variable));
-        match operator {
-            Operator::Integral => lower.extend(binder.written.then_some(low)),
-            Operator::Limit => lower.insert(0, compared(variable.clone(), Comparison::Other('→'), low)),
+        let range = match operator {
+            Operator::Integral => binder.written.then(|| self.tree(low)),
+            Operator::Limit => Some(compared(variable.clone(), Comparison::Other('→'), self.tree(low))),
             _ if has_range => {
                 let comparison = if high.is_some() { Comparison::EQUAL } else { Comparison::Other('∈') };
-                lower.insert(0, compared(variable.clone(), comparison, low));
+                Some(compared(variable.clone(), comparison, self.tree(low)))
             }
-            _ if starts_with_variable
-                || (lower.is_empty() && is_outermost && is_only_index(&binder.variable, body)) => {}
-            _ => lower.insert(0, variable.clone()),
-        }
-        let lower = (!lower.is_empty()).then(|| list(lower));
-        row.push(beside(
-            Form::Big(Big { operator: Ok(operator), lower, upper: high.filter(|_| has_range) }.into()).into(),
-        ));
-        match operator {
-            // ∏ ends at the last factor that has its index.
-            Operator::Product if matches!(&**body, Node::Mul(factors) if factors.last().is_some_and(|last| !last.mentions(&binder.variable))) =>
-            {
-                row.push(beside(round(self.tree(body))));
+            _ => {
+                let is_clear = match binder.conditions.first() {
+                    Some(first) => first.lhs.head() == Some(&binder.variable),
+                    None => self.bound.is_empty() && is_only_index(&binder.variable, body),
+                };
+                (!is_clear).then(|| variable.clone())
             }
-            _ => self.factors(body, Times::Beside, operator != Operator::Integral, row),
-        }
+        };
+        let upper = high.filter(|_| has_range).map(|high| self.tree(high));
+        self.binding(&binder.variable, &variable, keeps_name, |writer| {
+            let mut lower: Vec<_> = binder.conditions.iter().map(|condition| writer.relation(condition)).collect();
+            if let Some(range) = range {
+                lower.insert(if operator == Operator::Integral { lower.len() } else { 0 }, range);
+            }
+            let lower = (!lower.is_empty()).then(|| list(lower));
+            row.push(beside(Form::Big(Big { operator: Ok(operator), lower, upper }.into()).into()));
+            let lacks_index = |last: &Term| !last.mentions(&binder.variable);
+            match &**body {
+                // ∏ ends at the last factor that has its index.
+                Node::Mul(factors) if operator == Operator::Product && factors.last().is_some_and(lacks_index) => {
+                    row.push(beside(round(writer.tree(body))));
+                }
+                _ => writer.factors(body, Times::Beside, operator != Operator::Integral, row),
+            }
+        });
         if operator == Operator::Integral {
             row.push(beside(Form::Differential(variable.into()).into()));
         }
-        self.bound.pop();
-    }
-
-    /// Binds a variable that may also stand outside its operator, as the x of ∫ f(x) dx does.
-    fn bind_as_is(&mut self, variable: &Symbol) -> (Tree, bool) {
-        let tree = self.name(variable, &[]);
-        self.bound.push((variable.clone(), tree.clone()));
-        (tree, true)
     }
 
     /// ∂S/∂s of a name, and ∂/∂s before anything else.
@@ -110,14 +122,14 @@ impl Writer<'_> {
     /// `body|ₓ₌ₐ`.
     pub(super) fn evaluated(&mut self, body: &Term, variable: &Symbol, value: &Term) -> Tree {
         let value = self.tree(value);
-        let (name, _) = if variable.serial() == 0 { self.bind_as_is(variable) } else { self.bind(variable) };
-        let body = match self.tree(body) {
+        let (name, keeps_name) =
+            if variable.serial() == 0 { (self.name(variable, &[]), true) } else { self.letter_for(variable) };
+        let body = match self.binding(variable, &name, keeps_name, |writer| writer.tree(body)) {
             body @ Tree { form: Form::Sum(_) | Form::Product(_), .. } => round(body),
             body => body,
         };
-        self.bound.pop();
         let bar = Form::Evaluated(compared(name, Comparison::EQUAL, value).into(), None);
-        Form::Bracket(Bracket::Invisible, product(vec![beside(body), beside(bar.into())]).into()).into()
+        Form::Bracket(Bracket::Invisible, product([body, bar.into()].into_iter().map(beside).collect()).into()).into()
     }
 }
 
@@ -155,11 +167,12 @@ fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHash
     if let Node::Big(_, Binder { variable, .. }, _) | Node::At { variable, .. } = &**term {
         bound.push(variable);
     }
-    if let Some(spelling) = term.head().filter(|name| !bound.contains(name)).map(Symbol::spelling)
-        && is_plain(spelling)
-        && !free.contains(&spelling.letters)
+    if let Some(name) = term.head()
+        && is_plain(name.spelling())
+        && !bound.contains(&name)
+        && !free.contains(&name.spelling().letters)
     {
-        free.insert(spelling.letters.clone());
+        free.insert(name.spelling().letters.clone());
     }
     each_written(term, &mut |part| free_names(part, bound, free));
     bound.truncate(outer);
@@ -168,15 +181,15 @@ fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHash
 /// Whether a bare Σ before `body` can bind nothing but `variable`.
 fn is_only_index(variable: &Symbol, body: &Term) -> bool {
     fn survey(variable: &Symbol, term: &Term, has_own: &mut bool, has_other: &mut bool) {
-        let indices = match &**term {
-            Node::Name(_, indices) => indices.iter().collect(),
-            Node::Entry(matrix, row, column) if matrix.head().is_some() => vec![row, column],
-            Node::Big(..) | Node::Delta(..) | Node::Entry(..) => return *has_other = true,
-
-            _ => return each_written(term, &mut |part| survey(variable, part, has_own, has_other)),
+        let note = |index: &Term| match index.head() {
+            Some(name) if name == variable => *has_own = true,
+            _ => *has_other |= index.as_number().is_none(),
         };
-        for index in indices.into_iter().filter(|index| index.as_number().is_none()) {
-            *(if index.head() == Some(variable) { &mut *has_own } else { &mut *has_other }) = true;
+        match &**term {
+            Node::Name(_, indices) => indices.iter().for_each(note),
+            Node::Entry(matrix, row, column) if matrix.head().is_some() => [row, column].into_iter().for_each(note),
+            Node::Big(..) | Node::Delta(..) | Node::Entry(..) => *has_other = true,
+            _ => each_written(term, &mut |part| survey(variable, part, has_own, has_other)),
         }
     }
     let (mut has_own, mut has_other) = (false, false);
