@@ -1,5 +1,7 @@
 //! From a normal form back to a term, with the author's own indices.
 
+use rustc_hash::FxHashMap;
+
 use super::atom::{Domain, Head, Label, UNIT};
 use super::engine::Algebra;
 use super::poly::{Id, Monomial, ONE, Poly, as_rational, is_negative};
@@ -12,8 +14,13 @@ use crate::term::{
 /// Letters for the indices that the author has none for.
 const SPARE_LETTERS: [&str; 12] = ["i", "j", "k", "l", "r", "t", "u", "v", "h", "q", "ι", "κ"];
 
-/// The symbol of each index that is in scope.
-type Scope = Vec<(Id, Symbol)>;
+#[derive(Default)]
+struct Scope {
+    /// The symbol of each index that is in scope.
+    indices: Vec<(Id, Symbol)>,
+    /// The names written under just these indices. A long polynomial shares them, and so is read again quickly.
+    names: FxHashMap<Id, Term>,
+}
 
 /// A term of a polynomial, sorted into what stands above and below the line.
 #[derive(Default)]
@@ -31,18 +38,18 @@ fn unknown_function(name: &str, arguments: Vec<Term>, order: usize) -> Term {
 impl Algebra {
     pub fn read_back(&mut self, poly: &Poly) -> Term {
         let used = self.used;
-        let term = self.poly_term(poly, &mut Scope::new());
+        let term = self.poly_term(poly, &mut Scope::default());
         self.used = used;
         term
     }
 
     /// `poly` compared with 0, for all values of its free indices.
     pub fn read_statement(&mut self, poly: &Poly, sign: Sign) -> Statement {
-        let mut scope = Scope::new();
+        let mut scope = Scope::default();
         let (lhs, rhs) = self.two_sides(poly, &mut scope);
         Statement::Holds {
             relation: Relation::new(lhs, sign, rhs),
-            for_all: scope.into_iter().map(|index| index.1).collect(),
+            for_all: scope.indices.into_iter().map(|index| index.1).collect(),
         }
     }
 
@@ -184,6 +191,7 @@ impl Algebra {
     fn atom_term(&mut self, id: Id, scope: &mut Scope) -> Term {
         let atom = self.atoms.get(id);
         match &atom.head {
+            Head::Name(_) if let Some(name) = scope.names.get(&id) => return name.clone(),
             Head::Value(_) => return self.part(id, scope),
             Head::Index(..) => return Term::name(&self.symbol_of_index(id, scope)),
             Head::Big(operator) => {
@@ -211,7 +219,7 @@ impl Algebra {
         let mut parts: Vec<Term> = atom.parts.iter().map(|&part| self.part(part, scope)).collect();
         let last = parts.last().cloned().unwrap_or_else(|| Term::number(0));
         match &atom.head {
-            Head::Name(symbol) => Term::new(Node::Name(symbol.clone(), parts)),
+            Head::Name(symbol) => scope.names.entry(id).or_insert(Term::new(Node::Name(symbol.clone(), parts))).clone(),
             Head::Call(symbol, places, opaque) => Term::new(Node::Call(Call {
                 function: symbol.clone(),
                 arguments: parts,
@@ -281,7 +289,7 @@ impl Algebra {
         if self.atoms.info(big).reach.indices != 0 {
             self.free_indices(&Poly::atom(big)).into_iter().for_each(|index| drop(self.symbol_of_index(index, scope)));
         }
-        let (outer, mut binders) = (scope.len(), Vec::new());
+        let (outer, mut binders) = (scope.indices.len(), Vec::new());
         for index in self.indices(big).to_vec() {
             let range = match self.atoms.get(index).parts[..] {
                 [low, high] => Range::Between(self.part(low, scope), self.part(high, scope)),
@@ -289,11 +297,13 @@ impl Algebra {
             };
             let written = self.authors_binders(index).next().is_none_or(|binder| binder.written);
             let variable = self.new_symbol(index, scope);
-            scope.push((index, variable.clone()));
+            scope.indices.push((index, variable.clone()));
+            scope.names.clear();
             binders.push(Binder { variable, range, conditions: Vec::new(), written });
         }
         let body = body(self, scope);
-        scope.truncate(outer);
+        scope.indices.truncate(outer);
+        scope.names.clear();
         binders.into_iter().rev().fold(body, |body, binder| Term::new(Node::Big(operator, binder, body)))
     }
 
@@ -303,17 +313,17 @@ impl Algebra {
     }
 
     fn symbol_of_index(&mut self, index: Id, scope: &mut Scope) -> Symbol {
-        if let Some((_, symbol)) = scope.iter().rfind(|known| known.0 == index) {
+        if let Some((_, symbol)) = scope.indices.iter().rfind(|known| known.0 == index) {
             return symbol.clone();
         }
         let symbol = self.new_symbol(index, scope);
-        scope.push((index, symbol.clone()));
+        scope.indices.push((index, symbol.clone()));
         symbol
     }
 
     /// The author's variable for this range, or a letter that is free.
     fn new_symbol(&self, index: Id, scope: &Scope) -> Symbol {
-        let is_free = |spelling: &Spelling| scope.iter().all(|known| known.1.spelling() != spelling);
+        let is_free = |spelling: &Spelling| scope.indices.iter().all(|known| known.1.spelling() != spelling);
         if let Some(binder) = self.authors_binders(index).find(|binder| is_free(binder.variable.spelling())) {
             return binder.variable.clone();
         }
@@ -322,11 +332,11 @@ impl Algebra {
                 && !self.atoms.has(|head| matches!(head, Head::Name(symbol) if symbol.spelling() == spelling))
         };
         let spelling = SPARE_LETTERS.into_iter().map(Spelling::plain).find(is_unused);
-        let spelling =
-            spelling.unwrap_or_else(|| Spelling { subscript: vec![scope.len().to_string()], ..Spelling::plain("i") });
+        let spelling = spelling
+            .unwrap_or_else(|| Spelling { subscript: vec![scope.indices.len().to_string()], ..Spelling::plain("i") });
         let integer =
             matches!(self.atoms.head(index), Head::Index(_, Domain::Integers | Domain::Any { integer: true }));
-        Symbol::bound(spelling, Kind { integer, ..Kind::default() }, u32::MAX - scope.len() as u32)
+        Symbol::bound(spelling, Kind { integer, ..Kind::default() }, u32::MAX - scope.indices.len() as u32)
     }
 }
 
