@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::poly::{Id, ONE, Poly};
@@ -137,7 +138,8 @@ pub struct Info {
 
 pub struct Atoms {
     atoms: Vec<(Rc<Atom>, Info)>,
-    ids: FxHashMap<Rc<Atom>, Id>,
+    /// With the hash of each, so that the table can grow without a look at the atoms.
+    ids: HashTable<(u64, Id)>,
 }
 
 /// The polynomial 1, which is also the size of a number.
@@ -145,8 +147,7 @@ pub const UNIT: Id = Id(0);
 
 impl Atoms {
     pub fn new() -> Self {
-        let ids = FxHashMap::with_capacity_and_hasher(48, FxBuildHasher);
-        let mut atoms = Atoms { atoms: Vec::with_capacity(48), ids };
+        let mut atoms = Atoms { atoms: Vec::with_capacity(48), ids: HashTable::with_capacity(48) };
         atoms.value(&Poly::one());
         atoms
     }
@@ -182,11 +183,14 @@ impl Atoms {
 
     pub fn intern(&mut self, head: Head, parts: &[Id], size: Option<Size>) -> Id {
         let atom = Atom { head, parts: Parts::from_slice(parts), size };
-        if let Some(&id) = self.ids.get(&atom) {
+        let hash = FxBuildHasher.hash_one(&atom);
+        if let Some(&(_, id)) =
+            self.ids.find(hash, |known| known.0 == hash && *self.atoms[known.1.0 as usize].0 == atom)
+        {
             return id;
         }
         let (id, info, atom) = (Id(self.atoms.len() as u32), self.describe(&atom), Rc::new(atom));
-        self.ids.insert(atom.clone(), id);
+        self.ids.insert_unique(hash, (hash, id), |known| known.0);
         self.atoms.push((atom, info));
         id
     }
