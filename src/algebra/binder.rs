@@ -10,6 +10,10 @@ use super::sign::Signs;
 use crate::laws::Law;
 use crate::term::{Binder, Node, Operator, Range, Relation, Sign, Symbol, Term};
 
+fn is_bare_name(term: &Term) -> bool {
+    matches!(&**term, Node::Name(_, indices) if indices.is_empty())
+}
+
 impl Algebra {
     /// A term that may also be ±∞.
     pub fn bound(&mut self, term: &Term) -> Outcome<Poly> {
@@ -47,6 +51,14 @@ impl Algebra {
         binder: &Binder,
         action: impl FnOnce(&mut Self, Id, &Poly) -> Outcome<T>,
     ) -> Outcome<T> {
+        let is_usual = matches!(operator, Operator::Sum | Operator::Product)
+            && binder.conditions.is_empty()
+            && self.reading.bound.is_empty()
+            && matches!(&binder.range, Range::Between(low, high) if low.as_number().is_some() && is_bare_name(high));
+        if let Some((_, index)) = self.reading.memo.range.as_ref().filter(|last| is_usual && last.0 == binder.range) {
+            let index = *index;
+            return self.binding(&binder.variable, index, |algebra| action(algebra, index, &Poly::one()));
+        }
         let (domain, mut range) = match (&binder.range, operator) {
             (Range::Over(set), _) => (Domain::Set, vec![self.bound(set)?]),
             (Range::Between(low, high), Operator::Sum | Operator::Product) => {
@@ -74,6 +86,9 @@ impl Algebra {
                     ..binder.clone()
                 },
             ));
+        }
+        if is_usual {
+            self.reading.memo.range = Some((binder.range.clone(), index));
         }
         let guards = self.reading.guards;
         let is_reversed = range.len() == 2 && range[1].minus(&range[0]).as_integer().is_some_and(|length| length < 0);

@@ -12,7 +12,7 @@ use super::poly::{Id, Monomial, Poly, Product, as_integer, is_negative, multipli
 use super::sign::Signs;
 use super::special::half;
 use crate::laws::Law;
-use crate::term::{Binder, Defined, FactId, Function, Node, Rational, Shape, Sign, Symbol, Term};
+use crate::term::{Binder, Defined, FactId, Function, Node, Range, Rational, Shape, Sign, Symbol, Term};
 
 /// So many plain factors are multiplied in one go, with no bound checked on the way.
 const FEW_FACTORS: usize = 8;
@@ -24,8 +24,7 @@ pub struct Reading {
     pub bound: Vec<(Symbol, Id)>,
     /// The place, from 1, of the outermost of them that was looked up; 0 if one was missing.
     reached: usize,
-    /// Normal forms of terms without outer variables, by address. The term is kept so that its address is.
-    pub memo: FxHashMap<usize, (Term, Poly)>,
+    pub memo: Memo,
     /// The indices of the ranges around this place that may be empty. What lacks them may never be evaluated.
     pub guards: u32,
     /// The fact that is being read. A claim has none.
@@ -45,6 +44,17 @@ pub struct Reading {
     pub singular: Vec<Id>,
 }
 
+/// What needn't be read again. Terms are known by their addresses, and are kept so that those are.
+#[derive(Default)]
+pub struct Memo {
+    /// Normal forms of terms without outer variables.
+    terms: FxHashMap<usize, (Term, Poly)>,
+    /// Those of names such as x₁,ᵢ, for each index that the variable stood for.
+    entries: FxHashMap<(usize, Id), (Term, Poly)>,
+    /// The last outermost range from a number to a name, with its index.
+    pub range: Option<(Range, Id)>,
+}
+
 /// Where uᵃ is defined, a is whole or u ≥ 0. If all powers have one exponent, these two cases cover the step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PowerCase {
@@ -62,13 +72,13 @@ impl Algebra {
         if !is_large || self.reading.bound.iter().any(|bound| bound.0.serial() == 0) {
             return self.read(term);
         }
-        if let Some((_, poly)) = self.reading.memo.get(&term.address()) {
+        if let Some((_, poly)) = self.reading.memo.terms.get(&term.address()) {
             return Ok(poly.clone());
         }
         let outer = std::mem::replace(&mut self.reading.reached, usize::MAX);
         let poly = self.read(term)?;
         if self.reading.reached > self.reading.bound.len() {
-            self.reading.memo.insert(term.address(), (term.clone(), poly.clone()));
+            self.reading.memo.terms.insert(term.address(), (term.clone(), poly.clone()));
         }
         self.reading.reached = self.reading.reached.min(outer);
         Ok(poly)
@@ -84,7 +94,7 @@ impl Algebra {
             Node::Number(value) => Ok(Poly::constant(value.clone())),
             Node::Pi => Ok(Poly::atom(self.atoms.scalar(Head::Pi, &[]))),
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
-            Node::Name(symbol, indices) => self.name(symbol, indices),
+            Node::Name(symbol, indices) => self.entry_or_name(term, symbol, indices),
             Node::Add(terms) => self.all(terms).and_then(|terms| self.add(terms)),
             Node::Neg(term) => Ok(self.normalise(term)?.negated()),
             Node::Mul(factors) => self.multiply(factors),
@@ -137,6 +147,28 @@ impl Algebra {
         }
     }
 
+    fn entry_or_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
+        let is_entry = |variable: &Symbol| {
+            let mut running = indices.iter().filter(|index| index.as_number().is_none()).peekable();
+            let is_variable =
+                |index: &Term| matches!(&**index, Node::Name(name, its) if name == variable && its.is_empty());
+            running.peek().is_some()
+                && running.all(is_variable)
+                && symbol.serial() == 0
+                && symbol.kind().shape.is_none()
+        };
+        let Some(&(_, index)) = self.reading.bound.last().filter(|bound| is_entry(&bound.0)) else {
+            return self.name(symbol, indices);
+        };
+        if let Some((_, poly)) = self.reading.memo.entries.get(&(term.address(), index)) {
+            self.reading.reached = self.reading.reached.min(self.reading.bound.len());
+            return Ok(poly.clone());
+        }
+        let poly = self.name(symbol, indices)?;
+        self.reading.memo.entries.insert((term.address(), index), (term.clone(), poly.clone()));
+        Ok(poly)
+    }
+
     fn name(&mut self, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
         if let Some(place) =
             self.reading.bound.iter().rposition(|bound| bound.0 == *symbol).filter(|_| indices.is_empty())
@@ -166,13 +198,13 @@ impl Algebra {
 
     /// A size, which is at least 1.
     fn dimension(&mut self, size: &Term) -> Outcome<Id> {
-        if let Some((_, poly)) = self.reading.memo.get(&size.address()) {
+        if let Some((_, poly)) = self.reading.memo.terms.get(&size.address()) {
             return Ok(self.atoms.value(&poly.clone()));
         }
         let poly = self.normalise(size)?;
         if self.atoms.reach(&poly).indices == 0 {
             self.note(poly.offset(-1), Signs::AT_LEAST_ZERO, Source::Facts(0))?;
-            self.reading.memo.insert(size.address(), (size.clone(), poly.clone()));
+            self.reading.memo.terms.insert(size.address(), (size.clone(), poly.clone()));
         }
         Ok(self.atoms.value(&poly))
     }

@@ -4,6 +4,7 @@ use super::atom::{Domain, Head};
 use super::engine::{Algebra, Outcome, reason};
 use super::equation::{Equation, Equations};
 use super::knowledge::{Known, Source};
+use super::normalise::Memo;
 use super::poly::Poly;
 use super::sign::{FULL_DEPTH, Signs};
 use super::{Proof, Unproved};
@@ -48,7 +49,7 @@ impl Algebra {
             }
         }
         if !facts.is_empty() {
-            self.reading.memo.clear();
+            self.reading.memo = Memo::default();
         }
         (self.fired, self.used, self.reading.unfolded) = before;
         Ok(loaded)
@@ -120,7 +121,7 @@ impl Algebra {
                 }
             }
             self.equations = Equations::default();
-            self.reading.memo.clear();
+            self.reading.memo = Memo::default();
             self.reading.requirements.clear();
         }
         if self.settings.laws != LawSet::ALL {
