@@ -1,0 +1,54 @@
+//! Links the command statically, and at a fixed address, where glibc allows it. Loading libraries and relocating
+//! tables otherwise takes longer than a short derivation does. `SUMWISE_DYNAMIC=1` asks for the usual linking.
+//!
+//! `crt-static` would do the same, but only from `.cargo/config.toml`, which `cargo install` may not read and which
+//! would reach the procedural macros too.
+
+use std::env::var;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Each library that Rust asks the linker for, and the archives that stand in for it.
+const LIBRARIES: [(&str, &str); 7] = [
+    ("c", "-l:libc.a -l:libgcc_eh.a -l:libgcc.a"),
+    ("dl", "-l:libdl.a"),
+    ("gcc_s", "-l:libgcc_eh.a"),
+    ("m", "-l:libm.a"),
+    ("pthread", "-l:libpthread.a"),
+    ("rt", "-l:librt.a"),
+    ("util", "-l:libutil.a"),
+];
+
+const PROBE: &str = "fn main() { std::thread::spawn(|| std::hint::black_box(2_f64).ln()).join().unwrap(); }";
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=SUMWISE_DYNAMIC");
+    let is_native_glibc =
+        var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) && var("TARGET") == var("HOST");
+    if is_native_glibc && var("CARGO_FEATURE_CLI").is_ok() && var("SUMWISE_DYNAMIC").is_err() {
+        for argument in static_link_arguments().into_iter().flatten() {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
+    }
+}
+
+/// `None` unless a program that is linked so builds and runs: many systems have no static glibc.
+fn static_link_arguments() -> Option<[String; 3]> {
+    let out = var("OUT_DIR").ok()?;
+    let folder = Path::new(&out);
+    // A linker takes a text file in place of a library as a script.
+    for (name, archives) in LIBRARIES {
+        fs::write(folder.join(format!("lib{name}.so")), format!("GROUP({archives})\n")).ok()?;
+    }
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{out}")];
+    fs::write(folder.join("probe.rs"), PROBE).ok()?;
+    let mut build = Command::new(var("RUSTC").ok()?);
+    build.arg(folder.join("probe.rs")).arg("--out-dir").arg(folder);
+    build.args(var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split('\x1f').filter(|flag| !flag.is_empty()));
+    build.args(var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    build.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().is_ok_and(|status| status.success());
+    (succeeds(&mut build) && succeeds(&mut Command::new(folder.join("probe")))).then_some(arguments)
+}
