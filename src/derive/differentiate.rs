@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Stuck;
 use super::desk::{Desk, Unknown};
 use super::kept::Kept;
-use super::monomial::{Monomial, is_matrix, monomials, total};
+use super::monomial::{Factor, Monomial, is_matrix, monomials, total};
 use super::moves::{factor_sums, replace_written};
 use super::page::Chain;
 use crate::laws::{Law, LawSet};
@@ -38,7 +38,7 @@ impl Desk {
         unknowns: &[Unknown],
     ) -> Result<Vec<(Function, Chain)>, Stuck> {
         let terms = monomials(&function.form);
-        let terms = terms_by_name(&terms);
+        let terms = occurrences(&terms, unknowns);
         let mut partials = Vec::new();
         for by in unknowns {
             let terms = terms.get(&by.symbol).map_or(&[][..], Vec::as_slice);
@@ -52,20 +52,23 @@ impl Desk {
         Ok(partials)
     }
 
-    fn polynomial_slope(&mut self, terms: &[&Monomial], by: &Unknown) -> Result<Term, Stuck> {
-        if let Some(slopes) = terms.iter().map(|term| power_rule(term, by)).collect::<Option<Vec<_>>>() {
-            let ordered = slopes.into_iter().map(|slope| self.style.with_factors_sorted(slope)).collect();
-            return Ok(total(&self.style.sorted(ordered)));
+    fn polynomial_slope(&mut self, terms: &[Occurrence], by: &Unknown) -> Result<Term, Stuck> {
+        let mut slopes = Vec::with_capacity(terms.len());
+        slopes.extend(
+            terms.iter().map_while(|found| power_rule(found, by)).map(|slope| self.style.with_factors_sorted(slope)),
+        );
+        if slopes.len() == terms.len() {
+            return Ok(total(&self.style.sorted(slopes)));
         }
         let slope =
-            self.calculated_slope(&Term::sum(terms.iter().map(|term| term.term()).collect()), by, LawSet::ALL)?;
+            self.calculated_slope(&Term::sum(terms.iter().map(|found| found.term.term()).collect()), by, LawSet::ALL)?;
         Ok(self.style.tidy(&slope))
     }
 
     /// Term by term, with each constant factor left as it is. Nothing is multiplied out.
-    fn slope(&mut self, terms: &[&Monomial], by: &Unknown) -> Result<Term, Stuck> {
+    fn slope(&mut self, terms: &[Occurrence], by: &Unknown) -> Result<Term, Stuck> {
         let mut slopes = Vec::new();
-        for term in terms {
+        for Occurrence { term, .. } in terms {
             let (varying, constant) = term.part(|base| by.is_in(base) || is_matrix(base));
             let laws = LawSet::ALL.without(Law::Expand).without(Law::SumSplit);
             let slope = self.calculated_slope(&varying.term(), by, laws)?;
@@ -106,25 +109,31 @@ impl Desk {
 
 /// The derivative of a term that has the unknown, a number, only as a factor. The other factors stay the very same
 /// terms, which the checker then needn't read again.
-fn power_rule(term: &Monomial, by: &Unknown) -> Option<Monomial> {
-    let mut varying = term.factors.iter().filter(|factor| by.is_in(&factor.base));
-    let own = varying.next().filter(|own| own.base == by.term && !is_matrix(&by.term) && varying.next().is_none())?;
-    let mut slope = term.clone();
-    slope.coefficient *= Rational::from(own.power);
+fn power_rule(found: &Occurrence, by: &Unknown) -> Option<Monomial> {
+    let own = found.only.filter(|own| own.base == by.term && !is_matrix(&by.term))?;
+    let mut slope = found.term.clone();
+    slope.scale(&Rational::from(own.power));
     slope.multiply(&by.term, -1);
     Some(slope)
 }
 
-/// For each name, the terms that have it, so that a hundred derivatives don't each search them all.
-fn terms_by_name(terms: &[Monomial]) -> FxHashMap<&Symbol, Vec<&Monomial>> {
-    let mut found: FxHashMap<&Symbol, Vec<&Monomial>> = FxHashMap::default();
+/// A term that has an unknown.
+struct Occurrence<'a> {
+    term: &'a Monomial,
+    /// The factor with the unknown, unless it is there more than once.
+    only: Option<&'a Factor>,
+}
+
+/// For each unknown, the terms that have it, so that a hundred derivatives don't each search them all.
+fn occurrences<'a>(terms: &'a [Monomial], unknowns: &'a [Unknown]) -> FxHashMap<&'a Symbol, Vec<Occurrence<'a>>> {
+    let mut found: FxHashMap<_, Vec<Occurrence>> = unknowns.iter().map(|by| (&by.symbol, Vec::new())).collect();
     for term in terms {
         for factor in &term.factors {
             factor.base.each(&mut |part| {
-                if let Some(name) = part.head().filter(|name| name.serial() == 0) {
-                    let having = found.entry(name).or_default();
-                    if having.last().is_none_or(|last| !std::ptr::eq(*last, term)) {
-                        having.push(term);
+                if let Some(having) = part.head().and_then(|name| found.get_mut(name)) {
+                    match having.last_mut().filter(|last| std::ptr::eq(last.term, term)) {
+                        Some(last) => last.only = None,
+                        None => having.push(Occurrence { term, only: Some(factor) }),
                     }
                 }
             });

@@ -189,7 +189,10 @@ pub fn monomials(term: &Term) -> Vec<Monomial> {
 }
 
 pub fn total(monomials: &[Monomial]) -> Term {
-    Term::sum(monomials.iter().map(Monomial::term).collect())
+    match monomials {
+        [only] => only.term(),
+        _ => Term::sum(monomials.iter().map(Monomial::term).collect()),
+    }
 }
 
 pub fn negated(monomials: Vec<Monomial>) -> Vec<Monomial> {

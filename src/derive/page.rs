@@ -79,6 +79,8 @@ pub struct Page {
     sealed: FxHashSet<Term>,
     /// Under the present facts, by their laws and whether they unfold. Each remembers the terms that it has read.
     calculators: FxHashMap<(LawSet, bool), Calculator>,
+    /// The strict signs found under the present facts.
+    signs: FxHashMap<Term, Sign>,
 }
 
 impl Page {
@@ -100,6 +102,7 @@ impl Page {
         let id = self.next_id();
         self.facts.push(Fact { id, statement });
         self.calculators.clear();
+        self.signs.clear();
     }
 
     /// Goes on under a hypothesis that is no condition of the result, such as "at the solution".
@@ -126,6 +129,7 @@ impl Page {
     pub fn seal(&mut self, names: impl IntoIterator<Item = Term>) {
         self.sealed.extend(names);
         self.calculators.clear();
+        self.signs.clear();
     }
 
     /// `term` as proofs see it.
@@ -175,7 +179,12 @@ impl Page {
     /// The strongest relation to zero that can be proved.
     pub fn sign(&mut self, term: &Term) -> Option<Sign> {
         let term = self.view(term);
-        self.calculator_with(LawSet::ALL, true).ok()?.sign(&term).ok()?
+        if let Some(&sign) = self.signs.get(&term) {
+            return Some(sign);
+        }
+        let sign = self.calculator_with(LawSet::ALL, true).ok()?.sign(&term).ok()??;
+        self.signs.extend(matches!(sign, Sign::Greater | Sign::Less).then_some((term, sign)));
+        Some(sign)
     }
 
     pub fn is_nonzero(&mut self, term: &Term) -> bool {
@@ -187,7 +196,12 @@ impl Page {
         // Whoever checks the listing writes the sealed names out, and must multiply out what they stand for.
         let unsealing = (!self.sealed.is_empty()).then_some(Law::Expand);
         let laws = made_by.iter().copied().chain(unsealing).collect();
-        if self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()) {
+        let suffices = match claim {
+            Claim::Holds(_) => self.calculator_with(laws, true).is_ok_and(|calculator| calculator.prove(claim).is_ok()),
+            // Premises would stay in a calculator's knowledge.
+            _ => algebra::prove(claim, &self.facts_in_view(), Settings { laws, ..Settings::default() }).is_ok(),
+        };
+        if suffices {
             return Ok(laws);
         }
         let facts = self.facts_in_view();

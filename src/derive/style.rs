@@ -75,7 +75,7 @@ impl Style {
             style.degrees = if rises && style.degree(written).is_some() { Degrees::Rising } else { Degrees::Falling };
         }
         for (sum, _) in sums.into_iter().rev().filter(|(_, terms)| terms.len() <= LONGEST_REMEMBERED_BRACKET) {
-            let as_written: Vec<_> = monomials(sum).iter().map(|monomial| style.monomial(monomial)).collect();
+            let as_written = style.terms_in_place(sum);
             style.brackets.push((style.sorted(as_written.clone()), total(&as_written)));
         }
         style
@@ -111,12 +111,18 @@ impl Style {
     }
 
     pub fn terms(&self, term: &Term) -> Vec<Monomial> {
-        self.sorted(monomials(term).iter().map(|monomial| self.monomial(monomial)).collect())
+        self.sorted(self.terms_in_place(term))
+    }
+
+    fn terms_in_place(&self, term: &Term) -> Vec<Monomial> {
+        let mut terms = monomials(term);
+        terms.iter_mut().for_each(|monomial| *monomial = self.monomial(monomial));
+        terms
     }
 
     /// `term` with the factors of each term in order, and the terms left where they are.
     pub fn tidy_factors(&self, term: &Term) -> Term {
-        total(&monomials(term).iter().map(|monomial| self.monomial(monomial)).collect::<Vec<_>>())
+        total(&self.terms_in_place(term))
     }
 
     pub fn monomial(&self, monomial: &Monomial) -> Monomial {
@@ -167,13 +173,14 @@ impl Style {
         }
     }
 
-    pub fn sorted(&self, terms: Vec<Monomial>) -> Vec<Monomial> {
+    pub fn sorted(&self, mut terms: Vec<Monomial>) -> Vec<Monomial> {
         if terms.len() < 2 {
             return terms;
         }
-        let mut keyed: Vec<_> = terms.into_iter().map(|term| (self.key(&term), term)).collect();
-        keyed.sort_by(|(p, a), (q, b)| p.cmp(q).then_with(|| self.compare_alike(a, b)));
-        keyed.into_iter().map(|(_, term)| term).collect()
+        let keys: Vec<_> = terms.iter().map(|term| self.key(term)).collect();
+        let mut places: Vec<_> = (0..terms.len()).collect();
+        places.sort_by(|&a, &b| keys[a].cmp(&keys[b]).then_with(|| self.compare_alike(&terms[a], &terms[b])));
+        places.into_iter().map(|place| std::mem::replace(&mut terms[place], Monomial::one())).collect()
     }
 
     fn key(&self, monomial: &Monomial) -> (i32, Powers) {

@@ -30,19 +30,20 @@ pub fn derivation_file(listing: &Listing) -> String {
 
 fn blocks(listing: &Listing, comment: &str, margin: &str, reason: &dyn Fn(&Status) -> String) -> String {
     let prose = |phrases: &[Phrase]| wrapped(phrases, comment, str::to_string, |tree| unicode(tree, usize::MAX));
-    let indented = |text: &str| text.lines().map(|line| format!("{margin}{line}\n")).collect::<String>();
     let mut text = listing.title.as_ref().map(|title| prose(&[Phrase::Text(title.clone())])).unwrap_or_default();
     let mut after_declaration = false;
     for block in &listing.blocks {
         let is_declaration = matches!(block, Block::Declaration(_));
         text += if text.is_empty() || (is_declaration && after_declaration) { "" } else { "\n" };
         after_declaration = is_declaration;
-        text += &match block {
-            Block::Paragraph(phrases) => prose(phrases),
-            Block::Declaration(declaration) => indented(&declaration_text(declaration, Notation::Unicode)),
-            Block::Steps(rows) => indented(&steps(rows, reason)),
-            Block::Unreadable(source) => indented(&format!("{source}   {comment}UNREADABLE")),
+        let (margin, lines) = match block {
+            Block::Paragraph(phrases) => ("", prose(phrases)),
+            Block::Declaration(declaration) => (margin, declaration_text(declaration, Notation::Unicode)),
+            Block::Steps(rows) => (margin, steps(rows, reason)),
+            Block::Unreadable(source) => (margin, format!("{source}   {comment}UNREADABLE")),
         };
+        text.reserve(lines.len());
+        text.extend(lines.lines().flat_map(|line| [margin, line, "\n"]));
     }
     text
 }
@@ -129,7 +130,10 @@ fn steps(rows: &[Row], reason: &dyn Fn(&Status) -> String) -> String {
 fn hanging(start: &str, tree: &Tree) -> String {
     // A line goes on from the one before only if it is indented further than the first.
     let indent = last_width(start) + if start.trim().is_empty() { 2 } else { 0 };
-    start.to_string() + &unicode(tree, WIDTH.saturating_sub(indent)).replace('\n', &format!("\n{}", " ".repeat(indent)))
+    let (lines, line_break) = (unicode(tree, WIDTH.saturating_sub(indent)), format!("\n{}", " ".repeat(indent)));
+    let mut text = String::with_capacity(2 * lines.len());
+    text.extend(lines.split('\n').enumerate().flat_map(|(at, line)| [if at == 0 { start } else { &line_break }, line]));
+    text
 }
 
 fn last_width(text: &str) -> usize {

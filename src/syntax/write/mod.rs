@@ -56,7 +56,7 @@ pub struct Writer {
 }
 
 type Terms = SmallVec<[Joined<Plus>; 1]>;
-type Row = SmallVec<[Joined<Times>; 6]>;
+type Row = SmallVec<[Joined<Times>; 8]>;
 
 impl Writer {
     pub fn write(&mut self, term: &Term) -> Tree {
@@ -84,6 +84,7 @@ impl Writer {
                 terms.extend(parts.iter().map(|part| self.signed(part)));
             }
             Node::Add(parts) if terms.is_empty() && !parts.is_empty() => {
+                terms.reserve_exact(parts.len());
                 parts.iter().for_each(|part| self.terms(part, terms))
             }
             _ => terms.push(self.signed(term)),
@@ -324,7 +325,7 @@ fn beside(tree: Tree) -> Joined<Times> {
 }
 
 fn product(mut row: Row) -> Tree {
-    if row.len() == 1 { row.swap_remove(0).tree } else { Form::Product(row.into_vec()).into() }
+    if row.len() == 1 { row.swap_remove(0).tree } else { Form::Product(row.drain(..).collect()).into() }
 }
 
 fn list(mut items: Vec<Tree>) -> Tree {
