@@ -2,7 +2,7 @@
 
 use super::atom::{Head, Reach, UNIT};
 use super::engine::{Algebra, Outcome};
-use super::poly::{Id, Monomial, ONE, Poly, is_negative};
+use super::poly::{Id, Monomial, ONE, Poly, is_negative, multiplied};
 use crate::laws::Law;
 use crate::term::Rational;
 
@@ -62,11 +62,11 @@ impl Algebra {
         }
         self.termwise(body, |algebra, monomial, coefficient| {
             let inside = monomial.filter(|atom, _| algebra.acts_on(acts, atom));
-            let sign = Rational::from(if is_negative(coefficient) { -1 } else { 1 });
+            let sign = if is_negative(coefficient) { Rational::NEG_ONE } else { Rational::ONE };
             let bare = inside == *monomial && *coefficient == sign;
             let may_factor = algebra.settings.laws.contains(laws.factor);
             if !may_factor || (bare && !algebra.has_matrices(&inside)) {
-                return Ok(close(algebra, &Poly::term(monomial.clone(), coefficient * &sign))?.scale(&sign));
+                return Ok(close(algebra, &Poly::term(monomial.clone(), multiplied(coefficient, &sign)))?.scale(&sign));
             }
             if !inside.is_one() {
                 algebra.law(laws.factor);

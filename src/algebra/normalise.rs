@@ -49,8 +49,8 @@ pub struct Reading {
 pub struct Memo {
     /// Normal forms of terms without outer variables.
     terms: FxHashMap<usize, (Term, Poly)>,
-    /// Those of names such as x₁,ᵢ, for each index that the variable stood for.
-    entries: FxHashMap<(usize, Id), (Term, Poly)>,
+    /// Those of names such as b and x₁,ᵢ, with the index that the variable stood for.
+    names: FxHashMap<(usize, Option<Id>), (Term, Poly)>,
     /// The last outermost range from a number to a name, with its index.
     pub range: Option<(Range, Id)>,
 }
@@ -94,7 +94,7 @@ impl Algebra {
             Node::Number(value) => Ok(Poly::constant(value.clone())),
             Node::Pi => Ok(Poly::atom(self.atoms.scalar(Head::Pi, &[]))),
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
-            Node::Name(symbol, indices) => self.entry_or_name(term, symbol, indices),
+            Node::Name(symbol, indices) => self.read_name(term, symbol, indices),
             Node::Add(terms) => self.all(terms).and_then(|terms| self.add(terms)),
             Node::Neg(term) => Ok(self.normalise(term)?.negated()),
             Node::Mul(factors) => self.multiply(factors),
@@ -147,25 +147,29 @@ impl Algebra {
         }
     }
 
-    fn entry_or_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
-        let is_entry = |variable: &Symbol| {
-            let mut running = indices.iter().filter(|index| index.as_number().is_none()).peekable();
-            let is_variable =
-                |index: &Term| matches!(&**index, Node::Name(name, its) if name == variable && its.is_empty());
-            running.peek().is_some()
-                && running.all(is_variable)
-                && symbol.serial() == 0
-                && symbol.kind().shape.is_none()
+    /// The name `term`, which is read only once if its indices are numbers or the innermost variable.
+    fn read_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
+        let innermost = self.reading.bound.last();
+        let is_innermost = |index: &Term| match (&**index, innermost) {
+            (Node::Name(name, its), Some((variable, _))) => name == variable && its.is_empty(),
+            _ => false,
         };
-        let Some(&(_, index)) = self.reading.bound.last().filter(|bound| is_entry(&bound.0)) else {
+        let running = indices.iter().filter(|index| is_innermost(index)).count();
+        let is_simple = running + indices.iter().filter(|index| index.as_number().is_some()).count() == indices.len();
+        // Without indices it may be the variable itself.
+        let is_free = symbol.serial() == 0 && (innermost.is_none() || !indices.is_empty());
+        if !is_simple || !is_free || symbol.kind().shape.is_some() {
             return self.name(symbol, indices);
-        };
-        if let Some((_, poly)) = self.reading.memo.entries.get(&(term.address(), index)) {
-            self.reading.reached = self.reading.reached.min(self.reading.bound.len());
+        }
+        let key = (term.address(), innermost.filter(|_| running > 0).map(|bound| bound.1));
+        if let Some((_, poly)) = self.reading.memo.names.get(&key) {
+            if running > 0 {
+                self.reading.reached = self.reading.reached.min(self.reading.bound.len());
+            }
             return Ok(poly.clone());
         }
         let poly = self.name(symbol, indices)?;
-        self.reading.memo.entries.insert((term.address(), index), (term.clone(), poly.clone()));
+        self.reading.memo.names.insert(key, (term.clone(), poly.clone()));
         Ok(poly)
     }
 
@@ -268,9 +272,13 @@ impl Algebra {
         if factors.iter().all(|factor| factor.len() == 1 && self.atoms.size(factor).is_none())
             && factors.len() <= FEW_FACTORS
         {
-            let terms = factors.iter().flat_map(Poly::terms);
-            let product =
-                terms.fold((Monomial::default(), Rational::ONE), |a, b| (a.0.times(&b.0), multiplied(&a.1, &b.1)));
+            let mut product = (Monomial::default(), Rational::ONE);
+            for (monomial, coefficient) in factors.iter().filter_map(Poly::as_term) {
+                product.0.multiply(monomial);
+                if !coefficient.is_one() {
+                    product.1 = multiplied(&product.1, coefficient);
+                }
+            }
             if as_integer(&product.1).is_some() {
                 return self.expand(product);
             }

@@ -40,7 +40,12 @@ pub fn as_integer(value: &Rational) -> Option<i64> {
 
 /// Most coefficients are whole, and need no gcd.
 pub fn multiplied(a: &Rational, b: &Rational) -> Rational {
-    if a.is_int() && b.is_int() { Rational::from(a.numerator() * b.numerator()) } else { a * b }
+    match (a.is_int(), b.is_int()) {
+        (_, true) if b.numerator().is_one() => a.clone(),
+        (true, _) if a.numerator().is_one() => b.clone(),
+        (true, true) => Rational::from(a.numerator() * b.numerator()),
+        _ => a * b,
+    }
 }
 
 fn added(a: &Rational, b: &Rational) -> Rational {
@@ -64,7 +69,7 @@ impl Clone for Monomial {
 
 impl Monomial {
     pub fn power(atom: Id, exponent: Exponent) -> Self {
-        Monomial((exponent != 0).then_some((atom, exponent)).into_iter().collect())
+        if exponent == 0 { Monomial::default() } else { Monomial(SmallVec::from_slice(&[(atom, exponent)])) }
     }
 
     pub fn factors(&self) -> &[(Id, Exponent)] {
@@ -122,7 +127,18 @@ impl Monomial {
     }
 
     pub fn times(&self, other: &Monomial) -> Monomial {
-        self.merge(other, |a, b| a + b)
+        if other.is_one() { self.clone() } else { self.merge(other, |a, b| a + b) }
+    }
+
+    /// Multiplies in place, which is quicker than [`Monomial::times`] where `other` is short.
+    pub fn multiply(&mut self, other: &Monomial) {
+        for &(atom, exponent) in other.factors() {
+            match self.0.binary_search_by_key(&atom, |factor| factor.0) {
+                Ok(place) if self.0[place].1 == -exponent => drop(self.0.remove(place)),
+                Ok(place) => self.0[place].1 += exponent,
+                Err(place) => self.0.insert(place, (atom, exponent)),
+            }
+        }
     }
 
     pub fn over(&self, other: &Monomial) -> Monomial {
