@@ -1,6 +1,6 @@
 //! What is special to LaTeX. The output needs only `amsmath` and `amssymb`, and KaTeX and MathJax take it too.
 
-use super::{Printer, UNSEEN_TIMES, is_power, leftmost, measure, order};
+use super::{Level, Printer, UNSEEN_TIMES, is_power, leftmost, measure, order};
 use crate::syntax::symbols::{ACCENTS, OPERATORS};
 use crate::syntax::{Big, Bracket, Derivative, Form, Notation, Tree};
 use crate::term::{Accent, Font, Operator};
@@ -25,12 +25,6 @@ impl Printer {
                 };
                 self.whole(open, base, "}");
             }
-            Form::Scripts(scripts) => {
-                self.base(&scripts.base);
-                self.latex_script("_", scripts.sub.as_ref());
-                (0..scripts.primes).for_each(|_| self.put("'"));
-                self.latex_script("^", scripts.sup.as_ref());
-            }
             Form::Fraction(top, bottom) if self.is_too_wide(tree) => self.wide_fraction(top, bottom),
             Form::Fraction(top, bottom) => self.two("\\frac{", top, bottom),
             Form::Binomial(top, bottom) => self.two("\\binom{", top, bottom),
@@ -49,8 +43,7 @@ impl Printer {
             Form::Differential(variable) => self.whole("\\mathrm{d}", variable, ""),
             Form::Evaluated(lower, upper) => {
                 self.put("\\Big|");
-                self.latex_script("_", Some(lower));
-                self.latex_script("^", upper.as_deref());
+                self.limits(Some(lower), upper.as_deref());
             }
             _ => self.tree(tree),
         }
@@ -114,9 +107,8 @@ impl Printer {
         self.whole(&format!("\\{name}{{"), base, "}");
     }
 
-    fn latex_script(&mut self, sign: &str, script: Option<&Tree>) {
-        let Some(script) = script else { return };
-        let start = self.script(sign, script);
+    pub(super) fn latex_script(&mut self, level: Level, script: &Tree) {
+        let start = self.bare_script(level.sign(), script);
         if self.out.text.len() != start + 1 && !matches!(script.form, Form::Mark('⊤' | '∞' | '*')) {
             self.enclose(start, '{', '}');
         }
@@ -129,8 +121,7 @@ impl Printer {
                 factors.split_last().map(|(bar, body)| (&bar.tree.form, body))
         {
             self.whole("\\left. ", &Form::Product(body.to_vec()).into(), " \\right|");
-            self.latex_script("_", Some(lower));
-            return self.latex_script("^", upper.as_deref());
+            return self.limits(Some(lower), upper.as_deref());
         }
         let (open, close) = match bracket {
             Bracket::Round | Bracket::Invisible => ("(", ")"),
@@ -173,13 +164,13 @@ impl Printer {
         match big.lower.as_ref().map(|lower| &lower.form) {
             Some(Form::List(rows)) if rows.iter().all(|row| matches!(row.tree.form, Form::Compared(..))) => {
                 for (at, row) in rows.iter().enumerate() {
-                    self.script(if at == 0 { "_{\\substack{" } else { " \\\\ " }, &row.tree);
+                    self.bare_script(if at == 0 { "_{\\substack{" } else { " \\\\ " }, &row.tree);
                 }
                 self.put("}}");
             }
-            _ => self.latex_script("_", big.lower.as_ref()),
+            _ => self.limits(big.lower.as_ref(), None),
         }
-        self.latex_script("^", big.upper.as_ref());
+        self.limits(None, big.upper.as_ref());
     }
 
     fn latex_derivative(&mut self, derivative: &Derivative) {
@@ -190,13 +181,13 @@ impl Printer {
         };
         self.put("\\frac{");
         self.symbol(derivative.sign);
-        self.latex_script("^", order.as_ref());
+        self.limits(None, order.as_ref());
         derivative.of.iter().for_each(|of| operand(self, of, matches!(of.form, Form::Sum(_))));
         for (at, (variable, times)) in derivative.by.iter().enumerate() {
             self.put(if at == 0 { "}{" } else { " \\, " });
             self.symbol(derivative.sign);
             operand(self, variable, matches!(variable.form, Form::Sum(_)) || (order.is_some() && is_power(variable)));
-            self.latex_script("^", times.as_ref());
+            self.limits(None, times.as_ref());
         }
         self.put("}");
     }

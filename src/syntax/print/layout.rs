@@ -1,6 +1,6 @@
 //! Printed text with the places at which it may break. Text that fits is used as it is; `pretty` breaks the rest.
 
-use pretty::{Arena, Doc, DocAllocator, DocBuilder};
+use pretty::{Arena, Doc, DocAllocator};
 
 #[derive(Default)]
 pub struct Layout {
@@ -47,35 +47,38 @@ impl Layout {
             return self.text;
         }
         let arena = Arena::<()>::new();
-        let measured =
-            |text| DocBuilder(&arena, Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text))).into());
-        let (mut outer, mut doc, mut from) = (Vec::new(), arena.nil(), 0);
+        let (line, tight_line) = (arena.line().into_doc(), arena.line_().into_doc());
+        let join = |before: Option<_>, doc| Some(before.map_or(doc, |before| arena.alloc(Doc::Append(before, doc))));
+        let (mut outer, mut doc, mut from) = (Vec::new(), None, 0);
         let mut starts_part = false;
         for &(at, mark) in self.marks.iter().chain([&(self.text.len(), Mark::End)]) {
             let mut text = &self.text[from..at];
             if starts_part {
                 // The space before an operator is the place of the break.
-                doc = if text.starts_with(' ') { arena.line() } else { arena.line_() };
+                doc = Some(if text.starts_with(' ') { line } else { tight_line });
                 text = text.trim_start();
             }
             if !text.is_empty() {
-                doc += measured(text);
+                doc = join(doc, arena.alloc(Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text)))));
             }
             (from, starts_part) = (at, matches!(mark, Mark::Part));
             doc = match mark {
                 Mark::Part | Mark::Indent => {
                     outer.push((doc, mark));
-                    arena.nil()
+                    None
                 }
-                Mark::End => match outer.pop() {
-                    Some((before, Mark::Indent)) => before + doc.nest(ruler.indent),
-                    Some((before, _)) => before + doc.group(),
-                    None => doc,
+                Mark::End => match (outer.pop(), doc) {
+                    (Some((before, Mark::Indent)), Some(doc)) => {
+                        join(before, arena.alloc(Doc::Nest(ruler.indent, doc)))
+                    }
+                    (Some((before, _)), Some(doc)) => join(before, arena.alloc(Doc::Group(doc))),
+                    (Some((before, _)), None) => before,
+                    (None, doc) => doc,
                 },
             };
         }
         let mut lines = String::with_capacity(2 * self.text.len());
-        doc.render_fmt(width, &mut lines).ok();
+        doc.and_then(|doc| doc.render_fmt(width, &mut lines).ok());
         lines
     }
 }

@@ -12,7 +12,7 @@ pub use statement::{declaration_text, sign_text};
 
 use self::layout::{COLUMNS, Layout, Ruler};
 use super::symbols::name_of;
-use super::{Comparison, Form, Joined, Notation, Plus, Separator, Times, Tree};
+use super::{Comparison, Form, Joined, Notation, Plus, Scripts, Separator, Times, Tree};
 
 /// Writes `tree`, in lines of at most `width` columns where it can. `usize::MAX` gives one line.
 pub fn print(tree: &Tree, notation: Notation, width: usize) -> String {
@@ -34,6 +34,18 @@ const UNSEEN_TIMES: &str = "\u{2062}";
 
 /// No command that is printed has more letters.
 const LONGEST_COMMAND: usize = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Sub,
+    Sup,
+}
+
+impl Level {
+    fn sign(self) -> &'static str {
+        if self == Level::Sub { "_" } else { "^" }
+    }
+}
 
 struct Printer {
     notation: Notation,
@@ -135,8 +147,17 @@ impl Printer {
         self.unbroken = before;
     }
 
+    fn script(&mut self, level: Level, script: &Tree) {
+        if self.is_latex() { self.latex_script(level, script) } else { self.plain_script(level, script) }
+    }
+
+    fn limits(&mut self, lower: Option<&Tree>, upper: Option<&Tree>) {
+        lower.into_iter().for_each(|lower| self.script(Level::Sub, lower));
+        upper.into_iter().for_each(|upper| self.script(Level::Sup, upper));
+    }
+
     /// Prints `tree` as a script after `sign`, with nothing around it. Gives the byte at which it starts.
-    fn script(&mut self, sign: &str, tree: &Tree) -> usize {
+    fn bare_script(&mut self, sign: &str, tree: &Tree) -> usize {
         self.out.text.push_str(sign);
         let start = self.out.text.len();
         let before = (self.in_script, self.unbroken);
@@ -152,10 +173,29 @@ impl Printer {
         self.out.text.push(close);
     }
 
+    /// Most trees are leaves, and this much is small enough to be inlined.
+    #[inline]
     fn tree(&mut self, tree: &Tree) {
         match &tree.form {
-            Form::Number(digits) => self.put(digits),
+            Form::Number(digits) => self.out.text.push_str(digits),
             Form::Letter(symbol) | Form::Mark(symbol) => self.symbol(*symbol),
+            Form::Scripts(scripts) => self.scripts(scripts),
+            _ => self.compound(tree),
+        }
+    }
+
+    fn scripts(&mut self, Scripts { base, sub, primes, sup }: &Scripts) {
+        self.base(base);
+        sub.iter().for_each(|sub| self.script(Level::Sub, sub));
+        for _ in 0..*primes {
+            if self.is_latex() { self.put("'") } else { self.symbol('′') }
+        }
+        sup.iter().for_each(|sup| self.script(Level::Sup, sup));
+    }
+
+    #[inline(never)]
+    fn compound(&mut self, tree: &Tree) {
+        match &tree.form {
             Form::Dots => self.symbol('…'),
             Form::Text(words) => self.put(&format!("\\text{{{}}}", latex::escape(words))),
             Form::Factorial(operand) => {
@@ -180,6 +220,7 @@ impl Printer {
     /// What a script or `!` stands on.
     fn base(&mut self, tree: &Tree) {
         match &tree.form {
+            Form::Letter(letter) => self.symbol(*letter),
             _ if !self.is_latex() => self.plain_factor(tree, matches!(tree.form, Form::Root(..))),
             Form::Scripts(_) => self.whole("{", tree, "}"),
             _ => self.tree(tree),
@@ -270,7 +311,7 @@ impl Printer {
             match item.by {
                 _ if at == 0 => {}
                 Separator::Comma | Separator::Semicolon => {
-                    self.put(if item.by == Separator::Comma { "," } else { ";" });
+                    self.out.text.push(if item.by == Separator::Comma { ',' } else { ';' });
                     self.space();
                 }
                 Separator::Given => self.spaced(if self.is_latex() { '∣' } else { '|' }),

@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::compose;
 
-use super::{Printer, contains, has_subscript, is_power, leftmost, order};
+use super::{Level, Printer, contains, has_subscript, is_power, leftmost, order};
 use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript, name_of};
 use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Times, Tree};
 use crate::term::{Font, Operator};
@@ -29,12 +29,6 @@ impl Printer {
                 Some(letter) => self.symbol(letter),
                 None => self.called(FONTS.iter().find(|row| row.0 == *font).map_or("", |row| row.1), base),
             },
-            Form::Scripts(scripts) => {
-                self.base(&scripts.base);
-                self.plain_script("_", &SUBSCRIPT, scripts.sub.as_ref());
-                (0..scripts.primes).for_each(|_| self.symbol('′'));
-                self.plain_script("^", &SUPERSCRIPT, scripts.sup.as_ref());
-            }
             Form::Fraction(top, bottom) => self.plain_fraction(top, bottom),
             Form::Binomial(top, bottom) => {
                 self.whole("binom(", top, ", ");
@@ -52,8 +46,7 @@ impl Printer {
             Form::Differential(variable) => self.whole("d", variable, ""),
             Form::Evaluated(lower, upper) => {
                 self.put("|");
-                self.plain_script("_", &SUBSCRIPT, Some(lower));
-                self.plain_script("^", &SUPERSCRIPT, upper.as_deref());
+                self.limits(Some(lower), upper.as_deref());
             }
             _ => self.tree(tree),
         }
@@ -121,20 +114,21 @@ impl Printer {
     }
 
     /// In small characters if Unicode has them all, else after `_` or `^`.
-    fn plain_script(&mut self, sign: &str, sizes: &Script, script: Option<&Tree>) {
-        let Some(script) = script else { return };
+    pub(super) fn plain_script(&mut self, level: Level, script: &Tree) {
+        let sizes = if level == Level::Sub { &SUBSCRIPT } else { &SUPERSCRIPT };
         // Small letters are hard to read in a long exponent, and would join a small script just before.
-        let is_legible = sign == "_" || !contains(script, |form| matches!(form, Form::Word(_) | Form::Product(_)));
+        let is_legible =
+            level == Level::Sub || !contains(script, |form| matches!(form, Form::Word(_) | Form::Product(_)));
         let is_apart = self.out.text.chars().next_back().is_none_or(|last| sizes.plain(last).is_none());
-        let start = self.script(sign, script);
+        let start = self.bare_script(level.sign(), script);
         let text = &self.out.text[start..];
         if self.is_unicode() && is_legible && is_apart && shrink(text, sizes, &mut self.spare).is_some() {
-            self.out.text.truncate(start - sign.len());
+            self.out.text.truncate(start - level.sign().len());
             return self.out.text.push_str(&self.spare);
         }
         match &script.form {
             Form::Number(_) | Form::Letter(_) | Form::Mark(_) => {}
-            Form::Product(_) if sign == "_" && is_one_subscript(text) => {}
+            Form::Product(_) if level == Level::Sub && is_one_subscript(text) => {}
             Form::Word(letter) if letter.len() == 1 => {}
             Form::Bracket(Bracket::Round, _) => self.enclose(start, '{', '}'),
             _ => self.enclose(start, '(', ')'),
@@ -213,8 +207,7 @@ impl Printer {
             Ok(Operator::Limit) => self.put("lim"),
             Err(symbol) => self.symbol(symbol),
         }
-        self.plain_script("_", &SUBSCRIPT, big.lower.as_ref());
-        self.plain_script("^", &SUPERSCRIPT, big.upper.as_ref());
+        self.limits(big.lower.as_ref(), big.upper.as_ref());
     }
 
     fn plain_derivative(&mut self, derivative: &Derivative) {
@@ -222,7 +215,7 @@ impl Printer {
         let order = order(&derivative.by);
         let unbroken = std::mem::replace(&mut self.unbroken, true);
         self.symbol(sign);
-        self.plain_script("^", &SUPERSCRIPT, order.as_ref());
+        self.limits(None, order.as_ref());
         if let Some(of) = &derivative.of {
             let is_row = factors(of).len() > 8 || factors(of).iter().any(|factor| factor.by != Times::Beside);
             self.put(if sign == 'd' && !(order.is_none() && matches!(of.form, Form::Letter('A'..='z'))) {
@@ -243,7 +236,7 @@ impl Printer {
             self.symbol(sign);
             let is_long = is_loose(variable) || matches!(leftmost(variable).form, Form::Product(_) | Form::Word(_));
             self.bracketed_if(is_long || (order.is_some() && is_power(variable)), variable);
-            self.plain_script("^", &SUPERSCRIPT, times.as_ref());
+            self.limits(None, times.as_ref());
         }
         self.unbroken = unbroken;
     }

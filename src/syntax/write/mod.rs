@@ -51,8 +51,8 @@ pub struct Writer {
     hidden: Option<Symbol>,
     /// How many of the variables around this place go by another letter than their own.
     renamed: usize,
-    /// The names with scripts that have been written.
-    names: FxHashMap<Term, Tree>,
+    /// The names with scripts that have been written, by address. Each term is kept so that its address is.
+    names: FxHashMap<usize, (Term, Tree)>,
 }
 
 type Terms = SmallVec<[Joined<Plus>; 1]>;

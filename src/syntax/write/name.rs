@@ -81,21 +81,20 @@ impl Writer {
 
     /// The name `term`, which is written only once if its place can't change how it looks.
     pub(super) fn shared_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Tree {
+        if symbol.spelling().subscript.is_empty() || self.renamed > 0 || self.hidden.is_some() {
+            return self.name(symbol, indices);
+        }
+        if let Some((_, tree)) = self.names.get(&term.address()) {
+            return tree.clone();
+        }
+        let tree = self.name(symbol, indices);
         let is_simple = |index: &Term| {
             matches!(**index, Node::Number(_)) || matches!(&**index, Node::Name(_, its) if its.is_empty())
         };
-        if symbol.spelling().subscript.is_empty()
-            || self.renamed > 0
-            || self.hidden.is_some()
-            || !indices.iter().all(is_simple)
-        {
-            return self.name(symbol, indices);
+        if indices.iter().all(is_simple) {
+            self.names.insert(term.address(), (term.clone(), tree.clone()));
         }
-        self.names.get(term).cloned().unwrap_or_else(|| {
-            let tree = self.name(symbol, indices);
-            self.names.insert(term.clone(), tree.clone());
-            tree
-        })
+        tree
     }
 
     /// An index, unless a bar hides it.

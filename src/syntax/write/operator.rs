@@ -14,7 +14,7 @@ impl Writer {
         let free = self.free.get_or_insert_with(|| {
             let mut free = FxHashSet::default();
             terms.iter().for_each(|term| free_names(term, &mut Vec::new(), &mut free));
-            free
+            free.into_iter().map(|name| name.spelling().letters.clone()).collect()
         });
         let is_written = |tree: &Tree| matches!(tree.form, Form::Letter(letter) if letters.parse() == Ok(letter));
         free.contains(letters) || self.bound.iter().any(|(_, tree)| is_written(tree))
@@ -162,19 +162,20 @@ fn each_written<'a>(term: &'a Term, visit: &mut impl FnMut(&'a Term)) {
     }
 }
 
-fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHashSet<String>) {
+/// Finds the names without scripts or accents that nothing in `term` binds.
+fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHashSet<&'a Symbol>) {
     let outer = bound.len();
     if let Node::Big(_, Binder { variable, .. }, _) | Node::At { variable, .. } = &**term {
         bound.push(variable);
     }
-    if let Some(name) = term.head()
-        && is_plain(name.spelling())
-        && !bound.contains(&name)
-        && !free.contains(&name.spelling().letters)
-    {
-        free.insert(name.spelling().letters.clone());
+    if let Some(name) = term.head().filter(|name| is_plain(name.spelling()) && !bound.contains(name)) {
+        free.insert(name);
     }
-    each_written(term, &mut |part| free_names(part, bound, free));
+    each_written(term, &mut |part| {
+        if part.as_number().is_none() {
+            free_names(part, bound, free);
+        }
+    });
     bound.truncate(outer);
 }
 
