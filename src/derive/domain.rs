@@ -59,12 +59,11 @@ impl Desk {
         }
         for fact in self.page.facts.clone() {
             let Statement::Holds { relation, .. } = fact.statement else { continue };
+            if !self.style.has_unknown(&relation.difference()) {
+                continue;
+            }
             let there = roots.iter().fold(relation.difference(), |difference, root| root.put_into(&difference));
-            let found = if self.style.has_unknown(&relation.difference()) && moves::size(&there) <= LONGEST_TESTED {
-                self.page.sign(&there)
-            } else {
-                None
-            };
+            let found = if moves::size(&there) <= LONGEST_TESTED { self.page.sign(&there) } else { None };
             let is_broken = match relation.sign {
                 Sign::Greater => matches!(found, Some(Sign::Less | Sign::AtMost | Sign::Equal)),
                 Sign::Less => matches!(found, Some(Sign::Greater | Sign::AtLeast | Sign::Equal)),
