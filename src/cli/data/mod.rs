@@ -40,7 +40,7 @@ pub fn read(
     let mut count = 0;
     while table.read_byte_record(&mut row).map_err(|error| in_file(error.to_string()))? {
         count += 1;
-        if count > layout.skipped && !cells(&row).all(|cell| cell.is_empty()) {
+        if count > layout.skipped && !is_blank(&row) {
             let line = (table.position().line() - 1).max(count as u64);
             let taken = read_row(&row, &layout, &mut numbers).and_then(|()| take(&numbers));
             taken.map_err(|message| in_file(format!("row {line}: {message}")))?;
@@ -64,10 +64,20 @@ fn cells(row: &ByteRecord) -> impl Iterator<Item = Cow<'_, str>> {
 /// Without the spaces around it, and the quotes that a space hid from the CSV reader.
 fn cell(bytes: &[u8]) -> Cow<'_, str> {
     let is_padding = |letter: char| letter.is_whitespace() || matches!(letter, '"' | '\u{200b}' | '\u{feff}');
-    match String::from_utf8_lossy(bytes) {
-        Cow::Borrowed(text) => text.trim_matches(is_padding).into(),
-        Cow::Owned(text) => text.trim_matches(is_padding).to_owned().into(),
+    match str::from_utf8(bytes) {
+        Ok(text) => text.trim_matches(is_padding).into(),
+        Err(_) => String::from_utf8_lossy(bytes).trim_matches(is_padding).to_owned().into(),
     }
+}
+
+fn is_blank(row: &ByteRecord) -> bool {
+    !row.as_slice().iter().any(u8::is_ascii_digit) && cells(row).all(|cell| cell.is_empty())
+}
+
+/// The first cell, if it names a row that sums up the others.
+fn summary(row: &ByteRecord) -> Option<Cow<'_, str>> {
+    let first = row.get(0).filter(|first| first.iter().any(u8::is_ascii_alphabetic)).map(cell)?;
+    SUMMARIES.iter().any(|word| first.eq_ignore_ascii_case(word)).then_some(first)
 }
 
 fn read_row(row: &ByteRecord, layout: &Layout, numbers: &mut Vec<Decimal>) -> Result<(), String> {
@@ -75,8 +85,7 @@ fn read_row(row: &ByteRecord, layout: &Layout, numbers: &mut Vec<Decimal>) -> Re
     if row.iter().skip(width).any(|extra| !cell(extra).is_empty()) {
         return Err(format!("it has {} cells, and the header has {width}", row.len()));
     }
-    if let Some(first) = cells(row).next().filter(|first| SUMMARIES.iter().any(|word| first.eq_ignore_ascii_case(word)))
-    {
+    if let Some(first) = summary(row) {
         return Err(format!("{first:?} looks like a summary of the other rows; remove it, or it would count as data"));
     }
     numbers.clear();

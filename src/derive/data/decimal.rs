@@ -26,26 +26,34 @@ impl FromStr for Decimal {
     type Err = NotANumber;
 
     fn from_str(text: &str) -> Result<Self, NotANumber> {
-        let (number, exponent) = match text.bytes().position(|byte| matches!(byte, b'e' | b'E')) {
-            Some(place) => (&text[..place], text[place + 1..].parse::<i16>().map_err(|_| NotANumber)?.into()),
-            None => (text, 0),
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text).as_bytes();
+        let (whole, rest) = leading_digits(unsigned);
+        let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), leading_digits);
+        let exponent = match rest {
+            [] => 0,
+            [b'e' | b'E', power @ ..] => {
+                text[text.len() - power.len()..].parse::<i16>().map_err(|_| NotANumber)?.into()
+            }
+            _ => return Err(NotANumber),
         };
-        let unsigned = number.strip_prefix(['-', '+']).unwrap_or(number);
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let digits = || whole.bytes().chain(fraction.bytes());
         let count = whole.len() + fraction.len();
-        let fits = (1..=MOST_DIGITS).contains(&count) && i32::abs(exponent) <= GREATEST_EXPONENT;
-        if !fits || !digits().all(|byte| byte.is_ascii_digit()) {
+        if !(1..=MOST_DIGITS).contains(&count) || i32::abs(exponent) > GREATEST_EXPONENT {
             return Err(NotANumber);
         }
+        let digits = whole.iter().chain(fraction).map(|byte| byte - b'0');
         let size = if count <= u64::MAX.ilog10() as usize {
-            IBig::from(digits().fold(0, |value, byte| value * 10 + u64::from(byte - b'0')))
+            IBig::from(digits.fold(0, |value, digit| value * 10 + u64::from(digit)))
         } else {
-            digits().fold(IBig::ZERO, |value, byte| value * 10 + (byte - b'0'))
+            digits.fold(IBig::ZERO, |value, digit| value * 10 + digit)
         };
-        let digits = if number.starts_with('-') { -size } else { size };
+        let digits = if text.starts_with('-') { -size } else { size };
         Ok(Decimal { digits, exponent: exponent - fraction.len() as i32 })
     }
+}
+
+/// The digits with which `bytes` start, and the rest.
+fn leading_digits(bytes: &[u8]) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes.iter().take_while(|byte| byte.is_ascii_digit()).count())
 }
 
 impl From<i64> for Decimal {

@@ -112,7 +112,7 @@ impl Tally {
         if cells.len() != self.sums.columns.len() {
             return Err(format!("a row needs {} cells", self.sums.columns.len()));
         }
-        let floats = self.sums.start_row(cells);
+        let floats = self.sums.start_row(cells, self.sketch.is_some() || !self.row_conditions.is_empty());
         for (relation, [lhs, rhs]) in &self.row_conditions {
             if lhs(floats).partial_cmp(&rhs(floats)).is_some_and(|order| !model::admits(relation.sign, order)) {
                 return Err(message("the data breaks the condition {}", &[relation]));

@@ -137,9 +137,12 @@ impl Sums {
         Some(Source::Column(place))
     }
 
-    /// Takes the next row, and gives its number and cells as floats.
-    pub fn start_row(&mut self, cells: &[Decimal]) -> &[f64] {
+    /// Takes the next row, and gives its number and cells as floats if they are `wanted` or a factor needs them.
+    pub fn start_row(&mut self, cells: &[Decimal], wanted: bool) -> &[f64] {
         self.rows += 1;
+        if !wanted && self.computed.is_empty() {
+            return &[];
+        }
         self.floats.clear();
         self.floats.extend([self.rows as f64].into_iter().chain(cells.iter().map(Decimal::to_f64)));
         &self.floats
