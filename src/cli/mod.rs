@@ -9,6 +9,7 @@ mod laws;
 mod plot;
 mod practice;
 mod render;
+mod stack;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,8 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use sumwise::report::Status;
 
-/// The stack of every thread that reads mathematics: enough for the deepest nesting that the grammar allows.
-const STACK_BYTES: usize = 64 << 20;
+use stack::{STACK_BYTES, with_deep_stack};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,8 +69,7 @@ type Outcome = Result<Status, String>;
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    // A thread could have the same stack, but takes longer to start than a short derivation does to prove.
-    let outcome = stacker::grow(STACK_BYTES, || run(command));
+    let outcome = with_deep_stack(|| run(command)).unwrap_or_else(|error| Err(error.to_string()));
     let status = outcome.unwrap_or_else(|message| {
         writeln!(io::stderr(), "error: {message}").ok();
         Status::Failed
