@@ -79,8 +79,8 @@ pub struct Page {
     sealed: FxHashSet<Term>,
     /// Under the present facts, by their laws and whether they unfold. Each remembers the terms that it has read.
     calculators: FxHashMap<(LawSet, bool), Calculator>,
-    /// The strict signs found under the present facts.
-    signs: FxHashMap<Term, Sign>,
+    /// What each search for a sign found under the present facts.
+    signs: FxHashMap<Term, Option<Sign>>,
 }
 
 impl Page {
@@ -180,11 +180,11 @@ impl Page {
     pub fn sign(&mut self, term: &Term) -> Option<Sign> {
         let term = self.view(term);
         if let Some(&sign) = self.signs.get(&term) {
-            return Some(sign);
+            return sign;
         }
-        let sign = self.calculator_with(LawSet::ALL, true).ok()?.sign(&term).ok()??;
-        self.signs.extend(matches!(sign, Sign::Greater | Sign::Less).then_some((term, sign)));
-        Some(sign)
+        let sign = self.calculator_with(LawSet::ALL, true).ok()?.sign(&term).ok().flatten();
+        self.signs.insert(term, sign);
+        sign
     }
 
     pub fn is_nonzero(&mut self, term: &Term) -> bool {
