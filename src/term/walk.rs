@@ -57,12 +57,23 @@ impl Term {
         self.any(&mut |term| term.head() == Some(symbol))
     }
 
-    /// The same node over changed parts.
+    /// The same node over changed parts. If none changes it is this very term, which memo tables know again.
     pub fn map(&self, change: &mut impl FnMut(&Term) -> Term) -> Term {
+        let mut differs = false;
+        let node = self.over(&mut |part| {
+            let changed = change(part);
+            differs |= changed.address() != part.address();
+            changed
+        });
+        node.filter(|_| differs).map_or_else(|| self.clone(), Term::new)
+    }
+
+    /// `None` for a node without parts.
+    fn over(&self, change: &mut impl FnMut(&Term) -> Term) -> Option<Node> {
         let mut all = |terms: &[Term]| terms.iter().map(&mut *change).collect::<Vec<_>>();
-        Term::new(match &**self {
-            Node::Number(_) | Node::Pi | Node::Infinity => return self.clone(),
-            Node::Name(_, indices) if indices.is_empty() => return self.clone(),
+        Some(match &**self {
+            Node::Number(_) | Node::Pi | Node::Infinity => return None,
+            Node::Name(_, indices) if indices.is_empty() => return None,
             Node::Name(symbol, indices) => Node::Name(symbol.clone(), all(indices)),
             Node::Add(terms) => Node::Add(all(terms)),
             Node::Mul(factors) => Node::Mul(all(factors)),
@@ -86,7 +97,7 @@ impl Term {
                 Node::Filled(entry.clone(), Shape { rows: change(rows), columns: change(columns) })
             }
             Node::Defined(Defined { written, mean_of, body, fact }) => Node::Defined(Defined {
-                written: written.map(change),
+                written: written.over(change).map_or_else(|| written.clone(), Term::new),
                 mean_of: mean_of.as_ref().map(&mut *change),
                 body: change(body),
                 fact: *fact,
