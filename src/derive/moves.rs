@@ -20,6 +20,10 @@ pub fn replace_written(term: &Term, replacement: &mut impl FnMut(&Term) -> Optio
 }
 
 fn replace_sums(term: &Term, change: &mut impl FnMut(&Binder, &Term) -> Option<Term>) -> Term {
+    // Most summands have none, and to look is quicker than to rebuild.
+    if !has_sum(term) {
+        return term.clone();
+    }
     replace_written(term, &mut |part| match &**part {
         Node::Big(Operator::Sum, binder, summand) => change(binder, summand),
         _ => None,

@@ -11,6 +11,9 @@ const PAGE: usize = 320;
 
 const BAR: &str = "border-top: 1px solid; padding-top: 0.12em; margin: 0 0.06em";
 
+/// The converter leaves `<` and `>` unescaped, and gives the upright micro sign for μ.
+const MISPRINTS: [(&str, &str); 3] = [("><</mo>", ">&lt;</mo>"), (">></mo>", ">&gt;</mo>"), ("µ</mi>", "μ</mi>")];
+
 const STYLE: &str = "<style>
 .sumwise { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 1.1rem/1.5 Georgia, serif; }
 .sumwise math { font-size: 1.1em; }
@@ -77,9 +80,10 @@ pub fn convert(latex: &str) -> String {
     match events.map(|events| {
         push_mathml(&mut mathml, events.into_iter().map(Ok::<_, std::fmt::Error>), RenderConfig::default())
     }) {
-        // It also leaves `<` unescaped, and gives the upright micro sign for μ.
         Ok(Ok(())) => {
-            ruled(&mathml).replace("><</mo>", ">&lt;</mo>").replace(">></mo>", ">&gt;</mo>").replace("µ</mi>", "μ</mi>")
+            let mend =
+                |text: String, (wrong, right)| if text.contains(wrong) { text.replace(wrong, right) } else { text };
+            MISPRINTS.into_iter().fold(if mathml.contains("<mover") { ruled(&mathml) } else { mathml }, mend)
         }
         _ => format!("<code>{}</code>", escape(latex)),
     }

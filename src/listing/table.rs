@@ -30,8 +30,8 @@ pub fn lines(rows: &[Row], page: usize) -> Vec<Line<'_>> {
             Some((sign, right)) => (format!("{} ", sign_text(sign.symbol(), Notation::Latex)), typeset(right, width)),
             None => (String::new(), vec![String::new()]),
         };
-        let (mut left, (mut start, pieces)) = match row.relation() {
-            _ if is_aligned => (left, signed(page - left_width - 2 * SIGN)),
+        let (mut left, (mut start, pieces)) = match (!is_aligned).then(|| row.relation()).flatten() {
+            None if is_aligned => (left, signed(page - left_width - 2 * SIGN)),
             Some(whole) => (String::new(), (lead(row), typeset(&whole, page - SIGN.max(typeset_width(&lead(row)))))),
             None => (String::new(), signed(page - 2 * SIGN)),
         };
