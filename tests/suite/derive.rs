@@ -154,3 +154,15 @@ fn many_regressors_are_expanded_in_one_step() {
     assert_eq!(derivation.steps().len(), 1 + 12);
     assert!(derivation.solution().iter().all(|(_, slope)| slope.matches('Σ').count() == 13));
 }
+
+#[test]
+#[cfg(unix)]
+fn deep_nesting_fits_however_small_the_stack_starts() {
+    let nested = format!("{}a + b{}", "2(".repeat(190), ")".repeat(190));
+    // A soft limit can be raised, and a hard one needs a thread.
+    for limit in ["ulimit -S -s 256", "ulimit -s 256"] {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("{limit} && exec \"$@\""), "sh", env!("CARGO_BIN_EXE_sumwise"), "derive", &nested]);
+        assert_eq!(crate::common::finish(&mut shell).status, 0, "{limit}");
+    }
+}
