@@ -11,7 +11,7 @@ use sumwise::internals::Gradient;
 
 use crate::inputs::{SLOPE, regression};
 use crate::library::check;
-use crate::timing::{heading, median, process_seconds, row, seconds, seconds_within, sumwise};
+use crate::timing::{heading, median, row, seconds, seconds_in_turns, seconds_within, sumwise};
 
 #[derive(Deserialize)]
 struct Step {
@@ -65,20 +65,15 @@ pub fn form(program: &Path) {
         row(&format!("{name}: FORM"), theirs, "");
         row(&format!("{name}: sumwise"), ours, &format!("{:.2}× as fast", theirs / ours));
     };
-    let empty = process_seconds(Command::new("true"));
-    let slope = process_seconds(sumwise(&["derive", SLOPE, "--minimize", "s"]));
-    compare("the slope, less an empty process", slope - empty, process_seconds(form(1)) - empty);
-    let start_up = process_seconds(form(1));
+    let slope = sumwise(&["derive", SLOPE, "--minimize", "s"]);
+    let [empty, slope, start_up] = seconds_in_turns([Command::new("true"), slope, form(1)]);
+    compare("the slope, less an empty process", slope - empty, start_up - empty);
     for k in [20, 100] {
         let (expression, unknowns) = regression(k);
-        let whole = process_seconds(form(k));
+        let [ours, whole] = seconds_in_turns([sumwise(&["derive", &expression, "--diff", &unknowns]), form(k)]);
         let gradient = Gradient::read(&expression, &unknowns).expect("the expression is readable");
         assert_eq!(gradient.calculate(), Some(k * (k + 1)));
         compare(&format!("{k} regressors, the algebra"), seconds(|| gradient.calculate()), whole - start_up);
-        compare(
-            &format!("{k} regressors, whole process"),
-            process_seconds(sumwise(&["derive", &expression, "--diff", &unknowns])),
-            whole,
-        );
+        compare(&format!("{k} regressors, whole process"), ours, whole);
     }
 }

@@ -30,13 +30,22 @@ pub fn sumwise(arguments: &[&str]) -> Command {
     command
 }
 
-/// The seconds of a whole process. One that fails to do its job would look fast, so that stops the benchmark.
+/// One that fails to do its job would look fast, so that stops the benchmark.
+fn run(command: &mut Command) {
+    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().expect("the program starts");
+    assert!(matches!(status.code(), Some(0 | 1)), "{command:?} ended with {status}");
+}
+
+/// The seconds of a whole process.
 pub fn process_seconds(mut command: Command) -> f64 {
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    seconds(|| {
-        let status = command.status().expect("the program starts");
-        assert!(matches!(status.code(), Some(0 | 1)), "{command:?} ended with {status}");
-    })
+    seconds(|| run(&mut command))
+}
+
+/// The seconds of processes that are to be compared. They take short turns, so that a busy spell slows them alike.
+pub fn seconds_in_turns<const N: usize>(mut commands: [Command; N]) -> [f64; N] {
+    let turns: Vec<_> =
+        (0..15).map(|_| commands.each_mut().map(|command| seconds_within(0.03, || run(command)))).collect();
+    std::array::from_fn(|place| median(turns.iter().map(|turn| turn[place]).collect()))
 }
 
 /// The most memory that a process holds, in megabytes, as GNU time reports it.
