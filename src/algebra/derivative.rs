@@ -88,7 +88,7 @@ impl Algebra {
 
     /// The product rule.
     fn vary(&mut self, poly: &Poly, variation: &mut Variation) -> Outcome<Poly> {
-        let mut terms = Vec::new();
+        let mut terms = Vec::with_capacity(poly.len());
         for (monomial, coefficient) in poly.terms() {
             for &(atom, exponent) in monomial.factors() {
                 let reach = self.atoms.info(atom).reach;
@@ -100,8 +100,8 @@ impl Algebra {
                     variation.done.insert(atom, change);
                 }
                 if let Some(change) = variation.done.get(&atom).filter(|change| !change.is_zero()) {
-                    let rest =
-                        (monomial.over(&Monomial::power(atom, ONE)), multiplied(coefficient, &as_rational(exponent)));
+                    let mut rest = (monomial.clone(), multiplied(coefficient, &as_rational(exponent)));
+                    rest.0.multiply(&Monomial::power(atom, -ONE));
                     self.times(rest, change)?.append_to(&mut terms);
                 }
             }

@@ -66,7 +66,10 @@ impl Algebra {
             let bare = inside == *monomial && *coefficient == sign;
             let may_factor = algebra.settings.laws.contains(laws.factor);
             if !may_factor || (bare && !algebra.has_matrices(&inside)) {
-                return Ok(close(algebra, &Poly::term(monomial.clone(), multiplied(coefficient, &sign)))?.scale(&sign));
+                let is_body = body.len() == 1 && sign.is_one();
+                let size =
+                    if is_body { body.clone() } else { Poly::term(monomial.clone(), multiplied(coefficient, &sign)) };
+                return Ok(close(algebra, &size)?.scale(&sign));
             }
             if !inside.is_one() {
                 algebra.law(laws.factor);

@@ -85,7 +85,11 @@ impl Algebra {
     }
 
     fn all(&mut self, terms: &[Term]) -> Outcome<Vec<Poly>> {
-        terms.iter().map(|term| self.normalise(term)).collect()
+        let mut polys = Vec::with_capacity(terms.len());
+        for term in terms {
+            polys.push(self.normalise(term)?);
+        }
+        Ok(polys)
     }
 
     fn read(&mut self, term: &Term) -> Outcome<Poly> {
