@@ -12,7 +12,7 @@ use super::poly::{Id, Monomial, Poly, Product, as_integer, is_negative, multipli
 use super::signs::Signs;
 use super::special::half;
 use crate::laws::Law;
-use crate::term::{Binder, Defined, FactId, Function, Node, Rational, Shape, Sign, Symbol, Term};
+use crate::term::{Binder, Defined, FactId, Function, Node, Range, Rational, Shape, Sign, Symbol, Term};
 
 /// So many plain factors are multiplied in one go, with no bound checked on the way.
 const FEW_FACTORS: usize = 8;
@@ -24,8 +24,7 @@ pub struct Reading {
     pub bound: Vec<(Symbol, Id)>,
     /// The place, from 1, of the outermost of them that was looked up; 0 if one was missing.
     reached: usize,
-    /// Normal forms of terms without outer variables, by address. The term is kept so that its address is.
-    pub memo: FxHashMap<usize, (Term, Poly)>,
+    pub memo: Memo,
     /// The indices of the ranges around this place that may be empty. What lacks them may never be evaluated.
     pub guards: u32,
     /// The fact that is being read. A claim has none.
@@ -45,6 +44,17 @@ pub struct Reading {
     pub singular: Vec<Id>,
 }
 
+/// What needn't be read again. Terms are known by their addresses, and are kept so that those are.
+#[derive(Default)]
+pub struct Memo {
+    /// Normal forms of terms without outer variables.
+    terms: FxHashMap<usize, (Term, Poly)>,
+    /// Those of names such as b and x₁,ᵢ, with the index that the variable stood for.
+    names: FxHashMap<(usize, Option<Id>), (Term, Poly)>,
+    /// The last outermost range from a number to a name, with its index.
+    pub range: Option<(Range, Id)>,
+}
+
 /// Where uᵃ is defined, a is whole or u ≥ 0. If all powers have one exponent, these two cases cover the step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PowerCase {
@@ -62,20 +72,24 @@ impl Algebra {
         if !is_large || self.reading.bound.iter().any(|bound| bound.0.serial() == 0) {
             return self.read(term);
         }
-        if let Some((_, poly)) = self.reading.memo.get(&term.address()) {
+        if let Some((_, poly)) = self.reading.memo.terms.get(&term.address()) {
             return Ok(poly.clone());
         }
         let outer = std::mem::replace(&mut self.reading.reached, usize::MAX);
         let poly = self.read(term)?;
         if self.reading.reached > self.reading.bound.len() {
-            self.reading.memo.insert(term.address(), (term.clone(), poly.clone()));
+            self.reading.memo.terms.insert(term.address(), (term.clone(), poly.clone()));
         }
         self.reading.reached = self.reading.reached.min(outer);
         Ok(poly)
     }
 
     fn all(&mut self, terms: &[Term]) -> Outcome<Vec<Poly>> {
-        terms.iter().map(|term| self.normalise(term)).collect()
+        let mut polys = Vec::with_capacity(terms.len());
+        for term in terms {
+            polys.push(self.normalise(term)?);
+        }
+        Ok(polys)
     }
 
     fn read(&mut self, term: &Term) -> Outcome<Poly> {
@@ -85,7 +99,7 @@ impl Algebra {
             Node::Number(value) => Ok(Poly::constant(value.clone())),
             Node::Pi => Ok(Poly::atom(self.atoms.scalar(Head::Pi, &[]))),
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
-            Node::Name(symbol, indices) => self.name(symbol, indices),
+            Node::Name(symbol, indices) => self.read_name(term, symbol, indices),
             Node::Add(terms) => self.all(terms).and_then(|terms| self.add(terms)),
             Node::Neg(term) => Ok(self.normalise(term)?.negated()),
             Node::Mul(factors) => self.multiply(factors),
@@ -138,6 +152,32 @@ impl Algebra {
         }
     }
 
+    /// The name `term`, which is read only once if its indices are numbers or the innermost variable.
+    fn read_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
+        let innermost = self.reading.bound.last();
+        let is_innermost = |index: &Term| match (&**index, innermost) {
+            (Node::Name(name, its), Some((variable, _))) => name == variable && its.is_empty(),
+            _ => false,
+        };
+        let running = indices.iter().filter(|index| is_innermost(index)).count();
+        let is_simple = running + indices.iter().filter(|index| index.as_number().is_some()).count() == indices.len();
+        // Without indices it may be the variable itself.
+        let is_free = symbol.serial() == 0 && (innermost.is_none() || !indices.is_empty());
+        if !is_simple || !is_free || symbol.kind().shape.is_some() {
+            return self.name(symbol, indices);
+        }
+        let key = (term.address(), innermost.filter(|_| running > 0).map(|bound| bound.1));
+        if let Some((_, poly)) = self.reading.memo.names.get(&key) {
+            if running > 0 {
+                self.reading.reached = self.reading.reached.min(self.reading.bound.len());
+            }
+            return Ok(poly.clone());
+        }
+        let poly = self.name(symbol, indices)?;
+        self.reading.memo.names.insert(key, (term.clone(), poly.clone()));
+        Ok(poly)
+    }
+
     fn name(&mut self, symbol: &Symbol, indices: &[Term]) -> Outcome<Poly> {
         if let Some(place) =
             self.reading.bound.iter().rposition(|bound| bound.0 == *symbol).filter(|_| indices.is_empty())
@@ -173,13 +213,13 @@ impl Algebra {
 
     /// A size, which is at least 1.
     fn dimension(&mut self, size: &Term) -> Outcome<Id> {
-        if let Some((_, poly)) = self.reading.memo.get(&size.address()) {
+        if let Some((_, poly)) = self.reading.memo.terms.get(&size.address()) {
             return Ok(self.atoms.value(&poly.clone()));
         }
         let poly = self.normalise(size)?;
         if self.atoms.reach(&poly).indices == 0 {
             self.note(poly.offset(-1), Signs::AT_LEAST_ZERO, Source::Facts(0))?;
-            self.reading.memo.insert(size.address(), (size.clone(), poly.clone()));
+            self.reading.memo.terms.insert(size.address(), (size.clone(), poly.clone()));
         }
         Ok(self.atoms.value(&poly))
     }
@@ -243,9 +283,13 @@ impl Algebra {
         if factors.iter().all(|factor| factor.len() == 1 && self.atoms.size(factor).is_none())
             && factors.len() <= FEW_FACTORS
         {
-            let terms = factors.iter().flat_map(Poly::terms);
-            let product =
-                terms.fold((Monomial::default(), Rational::ONE), |a, b| (a.0.times(&b.0), multiplied(&a.1, &b.1)));
+            let mut product = (Monomial::default(), Rational::ONE);
+            for (monomial, coefficient) in factors.iter().filter_map(Poly::as_term) {
+                product.0.multiply(monomial);
+                if !coefficient.is_one() {
+                    product.1 = multiplied(&product.1, coefficient);
+                }
+            }
             if as_integer(&product.1).is_some() {
                 return self.expand(product);
             }

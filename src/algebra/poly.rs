@@ -41,8 +41,8 @@ pub fn as_integer(value: &Rational) -> Option<i64> {
 /// Most coefficients are whole, and need no gcd.
 pub fn multiplied(a: &Rational, b: &Rational) -> Rational {
     match (a.is_int(), b.is_int()) {
-        (true, _) if a.is_one() => b.clone(),
-        (_, true) if b.is_one() => a.clone(),
+        (_, true) if b.numerator().is_one() => a.clone(),
+        (true, _) if a.numerator().is_one() => b.clone(),
         (true, true) => Rational::from(a.numerator() * b.numerator()),
         _ => a * b,
     }
@@ -69,7 +69,7 @@ impl Clone for Monomial {
 
 impl Monomial {
     pub fn power(atom: Id, exponent: Exponent) -> Self {
-        Monomial(SmallVec::from_slice(&[(atom, exponent)][..usize::from(exponent != 0)]))
+        if exponent == 0 { Monomial::default() } else { Monomial(SmallVec::from_slice(&[(atom, exponent)])) }
     }
 
     pub fn factors(&self) -> &[(Id, Exponent)] {
@@ -131,6 +131,17 @@ impl Monomial {
             (true, _) => other.clone(),
             (_, true) => self.clone(),
             _ => self.merge(other, |a, b| a + b),
+        }
+    }
+
+    /// Multiplies in place, which is quicker than [`Monomial::times`] where `other` is short.
+    pub fn multiply(&mut self, other: &Monomial) {
+        for &(atom, exponent) in other.factors() {
+            match self.0.binary_search_by_key(&atom, |factor| factor.0) {
+                Ok(place) if self.0[place].1 == -exponent => drop(self.0.remove(place)),
+                Ok(place) => self.0[place].1 += exponent,
+                Err(place) => self.0.insert(place, (atom, exponent)),
+            }
         }
     }
 

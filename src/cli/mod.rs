@@ -9,6 +9,7 @@ mod laws;
 mod plot;
 mod practice;
 mod render;
+mod stack;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,8 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use sumwise::report::Status;
 
-/// The stack of every thread that reads mathematics: enough for the deepest nesting that the grammar allows.
-const STACK_BYTES: usize = 64 << 20;
+use stack::{STACK_BYTES, with_deep_stack};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +42,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check each step of derivation files, LaTeX, Markdown and notebooks
     Check(check::Arguments),
@@ -68,10 +69,7 @@ type Outcome = Result<Status, String>;
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command)) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(error.to_string()),
-    };
+    let outcome = with_deep_stack(|| run(command)).unwrap_or_else(|error| Err(error.to_string()));
     let status = outcome.unwrap_or_else(|message| {
         writeln!(io::stderr(), "error: {message}").ok();
         Status::Failed

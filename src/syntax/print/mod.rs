@@ -6,11 +6,13 @@ mod measure;
 mod plain;
 mod statement;
 
+pub use latex::escape as escape_latex;
+pub use measure::points as typeset_width;
 pub use statement::{declaration_text, sign_text};
 
 use self::layout::{COLUMNS, Layout, Ruler};
 use super::symbols::name_of;
-use super::{Comparison, Form, Joined, Notation, Plus, Separator, Times, Tree};
+use super::{Comparison, Form, Joined, Notation, Plus, Scripts, Separator, Times, Tree};
 
 /// Writes `tree`, in lines of at most `width` columns where it can. `usize::MAX` gives one line.
 pub fn print(tree: &Tree, notation: Notation, width: usize) -> String {
@@ -27,13 +29,23 @@ pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
     rows.lines().map(|text| row(text).replace(UNSEEN_TIMES, "")).collect()
 }
 
-pub use measure::points as typeset_width;
-
 /// Stands between two factors while they are typeset, and becomes a dot if a row starts there.
 const UNSEEN_TIMES: &str = "\u{2062}";
 
 /// No command that is printed has more letters.
 const LONGEST_COMMAND: usize = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Sub,
+    Sup,
+}
+
+impl Level {
+    fn sign(self) -> &'static str {
+        if self == Level::Sub { "_" } else { "^" }
+    }
+}
 
 struct Printer {
     notation: Notation,
@@ -44,11 +56,13 @@ struct Printer {
     unbroken: bool,
     /// Here spaces are left out.
     in_script: bool,
+    /// Room for a script while it is made small.
+    spare: String,
 }
 
 impl Printer {
     fn new(notation: Notation, page: Option<usize>) -> Self {
-        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false }
+        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false, spare: String::new() }
     }
 
     fn finish(mut self, tree: &Tree) -> Layout {
@@ -60,55 +74,36 @@ impl Printer {
         self.notation == Notation::Latex
     }
 
-    /// Appends `text`, after a space if it would run into a command's name.
     fn put(&mut self, text: &str) {
         if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            let mut before = self.out.text.bytes().rev().take(LONGEST_COMMAND).enumerate();
-            if matches!(before.find(|(_, byte)| !byte.is_ascii_alphabetic()), Some((1.., b'\\'))) {
-                self.out.text.push(' ');
-            }
+            self.end_command();
         }
         self.out.text.push_str(text);
     }
 
+    /// Puts a space after a command's name, which a letter would run into.
+    fn end_command(&mut self) {
+        let mut before = self.out.text.bytes().rev().take(LONGEST_COMMAND).enumerate();
+        if matches!(before.find(|(_, byte)| !byte.is_ascii_alphabetic()), Some((1.., b'\\'))) {
+            self.out.text.push(' ');
+        }
+    }
+
     fn symbol(&mut self, symbol: char) {
-        let ascii = || match symbol {
-            '−' => Some("-"),
-            '·' => Some("*"),
-            '≠' => Some("!="),
-            '≤' => Some("<="),
-            '≥' => Some(">="),
-            '≔' => Some(":="),
-            '≕' => Some("=:"),
-            '→' => Some("->"),
-            '⟹' => Some("=>"),
-            '⟺' => Some("<=>"),
-            '…' => Some("..."),
-            '⊤' => Some("T"),
-            '∞' => Some("inf"),
-            '′' => Some("'"),
-            '‖' => Some("||"),
-            '∑' => Some("sum"),
-            '∏' => Some("prod"),
-            '∫' => Some("int"),
-            _ => name_of(symbol).filter(|_| symbol.is_alphabetic()),
-        };
-        let written = match (self.notation, symbol) {
-            (Notation::Latex, '−') => Some("-"),
-            (Notation::Latex, '≔') => Some(":="),
-            (Notation::Latex, '≕') => Some("=:"),
-            (Notation::Latex, '*') => Some("\\ast"),
-            (Notation::Latex, '°') => Some("^\\circ"),
-            (Notation::Ascii, _) => ascii(),
-            _ => None,
-        };
-        match (written, name_of(symbol).filter(|_| self.notation != Notation::Unicode || symbol.is_ascii())) {
-            (Some(written), _) => self.put(written),
-            (None, Some(name)) => {
-                self.out.text.push('\\');
-                self.out.text.push_str(name);
+        let written = match self.notation {
+            Notation::Unicode if !symbol.is_ascii() => return self.out.text.push(symbol),
+            _ if symbol.is_ascii_alphabetic() => {
+                self.end_command();
+                return self.out.text.push(symbol);
             }
-            (None, None) => self.put(symbol.encode_utf8(&mut [0; 4])),
+            Notation::Unicode => None,
+            Notation::Latex => latex::spelling(symbol),
+            Notation::Ascii => plain::ascii_spelling(symbol),
+        };
+        match (written, name_of(symbol)) {
+            (Some(written), _) => self.put(written),
+            (None, Some(name)) => self.out.text.extend(["\\", name]),
+            (None, None) => self.out.text.push(symbol),
         }
     }
 
@@ -135,6 +130,9 @@ impl Printer {
     }
 
     fn indented(&mut self, tree: &Tree) {
+        if self.in_script {
+            return self.tree(tree);
+        }
         self.out.start_indent();
         self.tree(tree);
         self.out.end();
@@ -149,15 +147,55 @@ impl Printer {
         self.unbroken = before;
     }
 
-    /// `tree` alone, as a script.
-    fn script_text(&self, tree: &Tree) -> String {
-        Printer { in_script: true, unbroken: true, ..Printer::new(self.notation, None) }.finish(tree).text
+    fn script(&mut self, level: Level, script: &Tree) {
+        if self.is_latex() { self.latex_script(level, script) } else { self.plain_script(level, script) }
     }
 
+    fn limits(&mut self, lower: Option<&Tree>, upper: Option<&Tree>) {
+        lower.into_iter().for_each(|lower| self.script(Level::Sub, lower));
+        upper.into_iter().for_each(|upper| self.script(Level::Sup, upper));
+    }
+
+    /// Prints `tree` as a script after `sign`, with nothing around it. Gives the byte at which it starts.
+    fn bare_script(&mut self, sign: &str, tree: &Tree) -> usize {
+        self.out.text.push_str(sign);
+        let start = self.out.text.len();
+        let before = (self.in_script, self.unbroken);
+        (self.in_script, self.unbroken) = (true, true);
+        self.tree(tree);
+        (self.in_script, self.unbroken) = before;
+        start
+    }
+
+    /// Puts brackets around what was printed from `start` on.
+    fn enclose(&mut self, start: usize, open: char, close: char) {
+        self.out.text.insert(start, open);
+        self.out.text.push(close);
+    }
+
+    /// Most trees are leaves, and this much is small enough to be inlined.
+    #[inline]
     fn tree(&mut self, tree: &Tree) {
         match &tree.form {
-            Form::Number(digits) => self.put(digits),
+            Form::Number(digits) => self.out.text.push_str(digits),
             Form::Letter(symbol) | Form::Mark(symbol) => self.symbol(*symbol),
+            Form::Scripts(scripts) => self.scripts(scripts),
+            _ => self.compound(tree),
+        }
+    }
+
+    fn scripts(&mut self, Scripts { base, sub, primes, sup }: &Scripts) {
+        self.base(base);
+        sub.iter().for_each(|sub| self.script(Level::Sub, sub));
+        for _ in 0..*primes {
+            if self.is_latex() { self.put("'") } else { self.symbol('′') }
+        }
+        sup.iter().for_each(|sup| self.script(Level::Sup, sup));
+    }
+
+    #[inline(never)]
+    fn compound(&mut self, tree: &Tree) {
+        match &tree.form {
             Form::Dots => self.symbol('…'),
             Form::Text(words) => self.put(&format!("\\text{{{}}}", latex::escape(words))),
             Form::Factorial(operand) => {
@@ -182,6 +220,7 @@ impl Printer {
     /// What a script or `!` stands on.
     fn base(&mut self, tree: &Tree) {
         match &tree.form {
+            Form::Letter(letter) => self.symbol(*letter),
             _ if !self.is_latex() => self.plain_factor(tree, matches!(tree.form, Form::Root(..))),
             Form::Scripts(_) => self.whole("{", tree, "}"),
             _ => self.tree(tree),
@@ -272,7 +311,7 @@ impl Printer {
             match item.by {
                 _ if at == 0 => {}
                 Separator::Comma | Separator::Semicolon => {
-                    self.put(if item.by == Separator::Comma { "," } else { ";" });
+                    self.out.text.push(if item.by == Separator::Comma { ',' } else { ';' });
                     self.space();
                 }
                 Separator::Given => self.spaced(if self.is_latex() { '∣' } else { '|' }),
@@ -345,5 +384,3 @@ fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
 fn is_power(variable: &Tree) -> bool {
     matches!(&variable.form, Form::Scripts(scripts) if scripts.sup.is_some())
 }
-
-pub use latex::escape as escape_latex;

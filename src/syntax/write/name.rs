@@ -1,5 +1,7 @@
 //! Names, means and unknown functions.
 
+use std::rc::Rc;
+
 use super::{Row, Writer, beside, digits, list, lowered, product, raised, round, word};
 use crate::syntax::{Derivative, Dialect, Form, Scripts, Times, Tree, parse_expression};
 use crate::term::{Accent, Call, Defined, Font, HOLE, Kind, Node, Spelling, Symbol, Term};
@@ -17,6 +19,9 @@ pub fn spelled(spelling: &Spelling, indices: &mut dyn Iterator<Item = Option<Tre
     }
     for accent in &spelling.accents {
         tree = Form::Accented(*accent, tree.into()).into();
+    }
+    if spelling.subscript.is_empty() && spelling.superscript.is_empty() {
+        return tree;
     }
     let mut fill = |parts: &[String]| -> Vec<Tree> {
         parts
@@ -55,7 +60,9 @@ fn label(text: &str) -> Tree {
 fn primed(tree: Tree, primes: usize) -> Tree {
     let scripts = match tree.form {
         _ if primes == 0 => return tree,
-        Form::Scripts(scripts) if scripts.sup.is_none() => Scripts { primes: scripts.primes + primes, ..*scripts },
+        Form::Scripts(scripts) if scripts.sup.is_none() => {
+            Scripts { primes: scripts.primes + primes, ..Rc::unwrap_or_clone(scripts) }
+        }
         _ => Scripts { base: tree, sub: None, primes, sup: None },
     };
     Form::Scripts(scripts.into()).into()
@@ -64,12 +71,30 @@ fn primed(tree: Tree, primes: usize) -> Tree {
 /// The letters that stand for the arguments while a template is parsed.
 const PLACES: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fa5}';
 
-impl Writer<'_> {
+impl Writer {
     pub(super) fn name(&mut self, symbol: &Symbol, indices: &[Term]) -> Tree {
         match self.bound.iter().rev().find(|(bound, _)| bound == symbol) {
             Some((_, tree)) => tree.clone(),
             None => spelled(symbol.spelling(), &mut indices.iter().map(|index| self.index(index))),
         }
+    }
+
+    /// The name `term`, which is written only once if its place can't change how it looks.
+    pub(super) fn shared_name(&mut self, term: &Term, symbol: &Symbol, indices: &[Term]) -> Tree {
+        if symbol.spelling().subscript.is_empty() || self.renamed > 0 || self.hidden.is_some() {
+            return self.name(symbol, indices);
+        }
+        if let Some((_, tree)) = self.names.get(&term.address()) {
+            return tree.clone();
+        }
+        let tree = self.name(symbol, indices);
+        let is_simple = |index: &Term| {
+            matches!(**index, Node::Number(_)) || matches!(&**index, Node::Name(_, its) if its.is_empty())
+        };
+        if indices.iter().all(is_simple) {
+            self.names.insert(term.address(), (term.clone(), tree.clone()));
+        }
+        tree
     }
 
     /// An index, unless a bar hides it.
