@@ -37,7 +37,10 @@ impl Desk {
         function: &Function,
         unknowns: &[Unknown],
     ) -> Result<Vec<(Function, Chain)>, Stuck> {
-        let terms = monomials(&function.form);
+        let mut terms = monomials(&function.form);
+        if self.is_polynomial {
+            terms.iter_mut().for_each(|term| self.style.sort_factors(term));
+        }
         let terms = occurrences(&terms, unknowns);
         let mut partials = Vec::new();
         for by in unknowns {
@@ -54,9 +57,7 @@ impl Desk {
 
     fn polynomial_slope(&mut self, terms: &[Occurrence], by: &Unknown) -> Result<Term, Stuck> {
         let mut slopes = Vec::with_capacity(terms.len());
-        slopes.extend(
-            terms.iter().map_while(|found| power_rule(found, by)).map(|slope| self.style.with_factors_sorted(slope)),
-        );
+        slopes.extend(terms.iter().map_while(|found| power_rule(found, by)));
         if slopes.len() == terms.len() {
             return Ok(total(&self.style.sorted(slopes)));
         }

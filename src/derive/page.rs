@@ -132,6 +132,11 @@ impl Page {
         self.signs.clear();
     }
 
+    /// Frees what the proofs so far have read, for the next stage has other laws and can use the memory.
+    pub fn end_stage(&mut self) {
+        self.calculators.retain(|&(laws, unfolds), _| !unfolds || laws == LawSet::ALL);
+    }
+
     /// `term` as proofs see it.
     fn view(&self, term: &Term) -> Term {
         if self.sealed.is_empty() {

@@ -135,12 +135,12 @@ impl Style {
             };
             tidy.multiply(&base, *power);
         }
-        self.with_factors_sorted(tidy)
+        self.sort_factors(&mut tidy);
+        tidy
     }
 
-    pub fn with_factors_sorted(&self, mut monomial: Monomial) -> Monomial {
+    pub fn sort_factors(&self, monomial: &mut Monomial) {
         monomial.factors.sort_by(|a, b| self.compare_factors(&a.base, &b.base));
-        monomial
     }
 
     /// A summand, an argument or an exponent.

@@ -171,10 +171,10 @@ fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHash
     if let Some(name) = term.head().filter(|name| is_plain(name.spelling()) && !bound.contains(name)) {
         free.insert(name);
     }
-    each_written(term, &mut |part| {
-        if part.as_number().is_none() {
-            free_names(part, bound, free);
-        }
+    each_written(term, &mut |part| match &**part {
+        Node::Number(_) => {}
+        Node::Name(name, _) if bound.last() == Some(&name) => {}
+        _ => free_names(part, bound, free),
     });
     bound.truncate(outer);
 }
