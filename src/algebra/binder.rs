@@ -89,12 +89,12 @@ impl Algebra {
                 },
             ));
         }
-        if is_usual {
-            self.reading.memo.range = Some((binder.range.clone(), index));
-        }
         let guards = self.reading.guards;
         let length = if binder.conditions.is_empty() { written_length } else { length(&range) };
         let is_reversed = length.as_integer().is_some_and(|length| length < 0);
+        if is_usual && !is_reversed {
+            self.reading.memo.range = Some((binder.range.clone(), index));
+        }
         if !conditions.is_empty() || is_reversed {
             self.reading.guards = u32::MAX;
         } else if domain == Domain::Integers && (is_dependent || !binder.conditions.is_empty()) {

@@ -17,6 +17,9 @@ use crate::term::{Binder, Defined, FactId, Function, Node, Range, Rational, Shap
 /// So many plain factors are multiplied in one go, with no bound checked on the way.
 const FEW_FACTORS: usize = 8;
 
+/// How many terms are remembered by their form, and not just by their address.
+const MOST_RECURRING: usize = 24;
+
 /// What reading a term keeps track of.
 #[derive(Default)]
 pub struct Reading {
@@ -51,6 +54,8 @@ pub struct Memo {
     terms: FxHashMap<usize, (Term, Poly)>,
     /// Those of names such as b and x₁,ᵢ, with the index that the variable stood for.
     names: FxHashMap<(usize, Option<Id>), (Term, Poly)>,
+    /// The first quotients, inverses and functions outside any binder. A step often has each on both sides.
+    recurring: Vec<(Term, Poly)>,
     /// The last outermost range from a number to a name, with its index.
     pub range: Option<(Range, Id)>,
 }
@@ -62,12 +67,24 @@ pub enum PowerCase {
     NoNegativeBase,
 }
 
+/// Whether reading `term` takes factors, signs or a determinant.
+fn is_dear(term: &Term) -> bool {
+    match &**term {
+        Node::Pow(_, second) | Node::Div(_, second) => second.as_number().is_none(),
+        Node::Apply(function, _) => *function != Function::Transpose,
+        _ => false,
+    }
+}
+
 impl Algebra {
     pub fn normalise(&mut self, term: &Term) -> Outcome<Poly> {
         let is_large = match &**term {
             Node::Add(terms) => terms.len() > 16,
             node => matches!(node, Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..)),
         };
+        if !is_large && self.reading.bound.is_empty() && self.reading.source.is_none() && is_dear(term) {
+            return self.read_once(term);
+        }
         // Where a free name is bound for a while, the same term means something else.
         if !is_large || self.reading.bound.iter().any(|bound| bound.0.serial() == 0) {
             return self.read(term);
@@ -81,6 +98,17 @@ impl Algebra {
             self.reading.memo.terms.insert(term.address(), (term.clone(), poly.clone()));
         }
         self.reading.reached = self.reading.reached.min(outer);
+        Ok(poly)
+    }
+
+    fn read_once(&mut self, term: &Term) -> Outcome<Poly> {
+        if let Some((_, poly)) = self.reading.memo.recurring.iter().find(|(known, _)| known == term) {
+            return Ok(poly.clone());
+        }
+        let poly = self.read(term)?;
+        if self.reading.memo.recurring.len() < MOST_RECURRING {
+            self.reading.memo.recurring.push((term.clone(), poly.clone()));
+        }
         Ok(poly)
     }
 

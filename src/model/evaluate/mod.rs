@@ -49,7 +49,7 @@ impl Binding {
 }
 
 struct Remembered {
-    address: usize,
+    term: Term,
     reads: u64,
     value: Value,
 }
@@ -116,6 +116,7 @@ impl<'a> Evaluator<'a> {
         let value = match &**term {
             Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..) => self.remembered(term),
             Node::Pow(base, _) if !self.throws.is_empty() && !matches!(**base, Node::Name(..)) => self.remembered(term),
+            _ if is_inverse(term) => self.remembered(term),
             _ => self.node(term),
         };
         self.depth -= 1;
@@ -219,20 +220,23 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates a mean, a moment or an inverse once, and not again in each term or outcome around it.
     fn remembered(&mut self, term: &Term) -> Outcome {
-        if let Some(known) = self.memo.iter().find(|known| known.address == term.address()) {
+        let is_inverse = is_inverse(term);
+        let is_same = |known: &Term| known.address() == term.address() || (is_inverse && known == term);
+        if let Some(known) = self.memo.iter().find(|known| is_same(&known.term)) {
             self.reads |= known.reads;
             return Ok(known.value.clone());
         }
         let outer = std::mem::take(&mut self.reads);
         let (value, reads) = (self.node(term), self.reads);
         self.reads |= outer;
-        let may_recur = !self.bindings.is_empty() || !self.throws.is_empty() || matches!(**term, Node::Defined(_));
+        let may_recur =
+            is_inverse || !self.bindings.is_empty() || !self.throws.is_empty() || matches!(**term, Node::Defined(_));
         if let Ok(value) = &value
             && may_recur
             && reads & RANDOM == 0
             && self.memo.len() < MEMO
         {
-            self.memo.push(Remembered { address: term.address(), reads, value: value.clone() });
+            self.memo.push(Remembered { term: term.clone(), reads, value: value.clone() });
         }
         value
     }
@@ -407,6 +411,10 @@ impl<'a> Evaluator<'a> {
         }
         Ok(value)
     }
+}
+
+fn is_inverse(term: &Term) -> bool {
+    matches!(&**term, Node::Pow(_, exponent) if matches!(**exponent, Node::Neg(_)))
 }
 
 /// Whether lhs and rhs are so related, given how they compare.
