@@ -10,6 +10,10 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+/// The allocator of the command, so that the library is timed as the command runs it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct Arguments {
     /// Only the parts whose names contain this: library, commands, scaling, steps, form or book
