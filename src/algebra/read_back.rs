@@ -332,8 +332,10 @@ impl Algebra {
                 && !self.atoms.has(|head| matches!(head, Head::Name(symbol) if symbol.spelling() == spelling))
         };
         let spelling = SPARE_LETTERS.into_iter().map(Spelling::plain).find(is_unused);
-        let spelling = spelling
-            .unwrap_or_else(|| Spelling { subscript: vec![scope.indices.len().to_string()], ..Spelling::plain("i") });
+        let spelling = spelling.unwrap_or_else(|| Spelling {
+            subscript: vec![scope.indices.len().to_string().into()],
+            ..Spelling::plain("i")
+        });
         let integer =
             matches!(self.atoms.head(index), Head::Index(_, Domain::Integers | Domain::Any { integer: true }));
         Symbol::bound(spelling, Kind { integer, ..Kind::default() }, u32::MAX - scope.indices.len() as u32)

@@ -108,7 +108,7 @@ impl Desk {
     /// The first of `letters` that isn't taken, or else one with stars.
     pub fn fresh(&mut self, letters: &[&str], subscript: &[String]) -> Spelling {
         let spelled = |stars: usize, letters: &str| Spelling {
-            subscript: subscript.to_vec(),
+            subscript: subscript.iter().map(Into::into).collect(),
             superscript: vec!["*".into(); stars],
             ..Spelling::plain(letters)
         };

@@ -176,7 +176,7 @@ pub fn column_of(term: &Term, index: &Symbol) -> Option<Term> {
         script.retain_mut(|part| match (part == HOLE).then(|| indices.next()).flatten() {
             Some(place) if place.head() == Some(index) => false,
             Some(place) => {
-                is_column &= place.as_number().inspect(|number| *part = number.to_string()).is_some();
+                is_column &= place.as_number().inspect(|number| *part = number.to_string().into()).is_some();
                 true
             }
             None => true,

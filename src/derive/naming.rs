@@ -98,7 +98,7 @@ impl Desk {
         let sole = |mut names: Vec<Symbol>, others: &[Vec<Symbol>]| {
             names.retain(|name| others.iter().all(|other| !other.contains(name)));
             let [name] = &names[..] else { return None };
-            Some(label_of(name).unwrap_or_else(|| name.spelling().letters.clone()))
+            Some(label_of(name).unwrap_or_else(|| name.spelling().letters.to_string()))
         };
         let by_data = |unknown: &Unknown| match open.iter().position(|own| own.term == unknown.term) {
             Some(place) if place != eliminated => sole(diagonal[place].clone(), &diagonal[eliminated..=eliminated]),
@@ -117,7 +117,7 @@ impl Desk {
 
 /// The 1 of β₁ and of x₁ᵢ.
 fn label_of(name: &Symbol) -> Option<String> {
-    name.spelling().subscript.iter().find(|label| *label != HOLE).cloned()
+    name.spelling().subscript.iter().find(|label| *label != HOLE).map(ToString::to_string)
 }
 
 fn data_in(terms: &[Monomial]) -> Vec<Symbol> {

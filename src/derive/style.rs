@@ -285,8 +285,8 @@ impl Style {
 
 /// Alphabetically, with x₂ before x₁₀.
 fn compare_spellings(a: &Spelling, b: &Spelling) -> Ordering {
-    fn labels(spelling: &Spelling) -> impl Iterator<Item = (usize, &String)> {
-        spelling.subscript.iter().map(|label| (label.len(), label))
+    fn labels(spelling: &Spelling) -> impl Iterator<Item = (usize, &str)> {
+        spelling.subscript.iter().map(|label| (label.len(), label.as_str()))
     }
     a.letters.cmp(&b.letters).then_with(|| labels(a).cmp(labels(b))).then_with(|| a.cmp(b))
 }

@@ -1,5 +1,6 @@
 //! A listing for the terminal, and as a derivation file. They differ only in how prose is marked.
 
+use compact_str::CompactString;
 use pretty::{Arena, DocAllocator};
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
@@ -161,7 +162,7 @@ fn with_exact_names(listing: &Listing) -> Listing {
     listing
 }
 
-fn quote_words(tree: &mut Tree, declared: &FxHashSet<String>) {
+fn quote_words(tree: &mut Tree, declared: &FxHashSet<CompactString>) {
     match &mut tree.form {
         Form::Word(word) if word.len() > 1 && !is_function(word) && !declared.contains(word) => {
             tree.form = Form::Text(std::mem::take(word));

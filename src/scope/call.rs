@@ -96,7 +96,7 @@ impl Resolver<'_> {
             || (is_probability(name) && is_plain_argument(inside));
         let is_plain = is_plain_argument(inside);
         let is_doubtful =
-            if is_plain { !is_function && !is_scripted } else { is_function && !"fgh".contains(&name.stem.letters) };
+            if is_plain { !is_function && !is_scripted } else { is_function && !"fgh".contains(&*name.stem.letters) };
         if !is_own && is_doubtful {
             self.guessing("a bracket may hold an argument or a factor");
         }
@@ -129,7 +129,9 @@ impl Resolver<'_> {
             opaque = true;
         }
         if let Some(script) = sup.filter(|sup| negated(sup).is_some() || raised(sup).is_some()) {
-            spelling.superscript.push(crate::syntax::print(script, crate::syntax::Notation::Unicode, usize::MAX));
+            spelling
+                .superscript
+                .push(crate::syntax::print(script, crate::syntax::Notation::Unicode, usize::MAX).into());
             (sup, opaque) = (None, true);
         }
         let transposed = self.scope.shape_of(&spelling).is_some() && self.scope.usage.primes_transpose;

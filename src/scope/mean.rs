@@ -137,7 +137,7 @@ impl Resolver<'_> {
             }
             Node::Name(symbol, indices) if indices.is_empty() && symbol.serial() == 0 => {
                 let stem = symbol.spelling();
-                let is_data = usage.family(stem, 1).is_some() || "uvwxyzUVWXYZ".contains(&stem.letters);
+                let is_data = usage.family(stem, 1).is_some() || "uvwxyzUVWXYZ".contains(&*stem.letters);
                 (is_data && stem.subscript.is_empty()).then(|| {
                     first.get_or_insert_with(|| stem.clone());
                     self.member(stem, index.clone())

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use compact_str::{CompactString, ToCompactString};
 use smallvec::SmallVec;
 
 use super::resolve::{Resolved, Resolver};
@@ -20,14 +21,14 @@ pub struct Spelt<'t> {
 }
 
 /// A part of a script as text, the same in every notation.
-pub fn label(part: &Tree) -> String {
+pub fn label(part: &Tree) -> CompactString {
     match &part.form {
-        Form::Letter(letter) | Form::Mark(letter) => letter.to_string(),
+        Form::Letter(letter) | Form::Mark(letter) => letter.to_compact_string(),
         Form::Number(text) | Form::Word(text) | Form::Text(text) => text.clone(),
         Form::Product(row) if row.iter().all(|part| part.by == crate::syntax::Times::Beside) => {
             row.iter().map(|part| label(&part.tree)).collect()
         }
-        _ => print(part, Notation::Unicode, usize::MAX),
+        _ => print(part, Notation::Unicode, usize::MAX).into(),
     }
 }
 
@@ -48,7 +49,7 @@ impl Resolver<'_> {
         let is_matrix = || self.scope.shape_of(&spelling).is_some() || self.identity(name).is_some();
         let is_otherwise = self.scope.document && self.scope.usage.marks_transposes;
         if primes > 0 && !transposes && (is_otherwise || !is_matrix()) {
-            spelling.superscript.push("′".repeat(std::mem::take(&mut primes)));
+            spelling.superscript.push("′".repeat(std::mem::take(&mut primes)).into());
             if self.scope.document {
                 self.guessing("a prime may be a derivative, a transpose or part of a name");
             }
@@ -124,7 +125,8 @@ impl Resolver<'_> {
                     && (usage.family(stem, digits.len()).is_some() || stem.letters == "δ" || is_matrix())
                     && usage.family(stem, 1).is_none() =>
             {
-                let digit = |digit: char| Tree { span: sub.span.clone(), form: Form::Number(digit.into()) };
+                let digit =
+                    |digit: char| Tree { span: sub.span.clone(), form: Form::Number(digit.to_compact_string()) };
                 digits.chars().map(digit).map(Cow::Owned).collect()
             }
             _ => usage.parts(stem, sub).into_iter().map(Cow::Borrowed).collect(),

@@ -37,7 +37,7 @@ impl Resolver<'_> {
     pub fn free_name(&mut self, tree: &Tree) -> Resolved {
         let Some(name) = Written::of(tree) else { return unreadable(tree, "expected the name of a variable") };
         let mut spelt = self.spell(&name)?;
-        spelt.spelling.superscript.extend((name.primes > 0).then(|| "′".repeat(name.primes)));
+        spelt.spelling.superscript.extend((name.primes > 0).then(|| "′".repeat(name.primes).into()));
         Ok(Term::new(Node::Name(self.scope.symbol(spelt.spelling), spelt.indices)))
     }
 

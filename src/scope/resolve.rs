@@ -237,7 +237,7 @@ impl<'s> Resolver<'s> {
                 let is_name = usage.habits.get(&(Spelling::plain("T"), false)).is_some_and(|habits| habits.bare);
                 let is_number = usage.sizes.contains(&'T') || (is_name && !document);
                 // In a document, only the usual letters for rates are raised to it.
-                let may_be_matrix = |name: &Symbol| *document && !"γρδλφ".contains(&name.spelling().letters);
+                let may_be_matrix = |name: &Symbol| *document && !"γρδλφ".contains(&*name.spelling().letters);
                 base.as_number().is_none()
                     && (!is_number || base.any(&mut |part| part.head().is_some_and(may_be_matrix)))
             }
@@ -312,7 +312,7 @@ fn emboldened(tree: &Tree) -> Tree {
 fn may_be_matrix(inside: &Tree) -> bool {
     Written::of(inside).is_some_and(|name| {
         let capital = name.stem.letters.starts_with(char::is_uppercase);
-        capital && (name.stem.font != Font::Plain || !"XYZ".contains(&name.stem.letters))
+        capital && (name.stem.font != Font::Plain || !"XYZ".contains(&*name.stem.letters))
     })
 }
 

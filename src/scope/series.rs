@@ -158,8 +158,9 @@ impl Resolver<'_> {
 
     /// Σxy, with the indices left out.
     fn sums_data(&self, row: &Row) -> bool {
-        let is_data =
-            |name: Written| "xyzXYZ".contains(&name.stem.letters) || self.scope.usage.families.contains_key(&name.stem);
+        let is_data = |name: Written| {
+            "xyzXYZ".contains(&*name.stem.letters) || self.scope.usage.families.contains_key(&name.stem)
+        };
         let is_plain_data = &mut |part: &Tree| Written::of(part).is_some_and(is_data);
         row.factors.first().is_some_and(|first| !matches!(first.tree.form, Form::Accented(..)))
             && row.factors.iter().take(FARTHEST).any(|factor| super::written::any(factor.tree, is_plain_data))

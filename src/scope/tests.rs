@@ -20,7 +20,7 @@ fn kinds(texts: &[&str]) -> String {
     let mut found: Vec<String> = Vec::new();
     read(texts).0.each(&mut |part| {
         let Some(name) = part.head() else { return };
-        let mut text = name.spelling().letters.clone();
+        let mut text = name.spelling().letters.to_string();
         let plain = text.len();
         text += if matches!(**part, Node::Call(_)) { "()" } else { "" };
         text += if name.kind().random { "~" } else { "" };

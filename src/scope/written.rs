@@ -1,5 +1,6 @@
 //! Names and rows as they are written, before any meaning is chosen.
 
+use compact_str::{CompactString, ToCompactString};
 use smallvec::{SmallVec, smallvec};
 
 use crate::syntax::{Big, Bracket, Comparison, Form, Plus, Separator, Times, Tree};
@@ -26,10 +27,11 @@ impl<'t> Written<'t> {
             Some(Written { stem, upright, sub: None, primes: 0, sup: None })
         };
         match &tree.form {
-            Form::Letter(letter) => plain(letter.to_string(), false),
+            Form::Letter(letter) => plain(letter.to_compact_string(), false),
             Form::Word(word) => plain(word.clone(), true),
             Form::Styled(font, inner) => {
-                let word = || factors(inner).iter().map(|factor| letter(factor.tree)).collect::<Option<String>>();
+                let word =
+                    || factors(inner).iter().map(|factor| letter(factor.tree)).collect::<Option<CompactString>>();
                 let mut name = Written::of(inner).or_else(|| plain(word().filter(|_| *font != Font::Bold)?, true))?;
                 name.stem.font = *font;
                 Some(name)

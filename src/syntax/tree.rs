@@ -5,6 +5,8 @@
 
 use std::rc::Rc;
 
+use compact_str::CompactString;
+
 use crate::finding::Span;
 use crate::term::{Accent, Font, Operator, Sign};
 
@@ -18,13 +20,13 @@ pub struct Tree {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// Digits with at most one point, as printed: `0.50`.
-    Number(String),
+    Number(CompactString),
     /// One letter of any alphabet. `\epsilon` and `\varepsilon` are both ε. `\Sigma` and `\Pi` are letters.
     Letter(char),
     /// An upright name without spaces: `\log`, `log`, `Var`, `\mathrm{SSE}`, `\mathrm{T}`, `\text{tr}`, `\max`.
-    Word(String),
+    Word(CompactString),
     /// `\text{…}` with more than one word in it.
-    Text(String),
+    Text(CompactString),
     /// A sign that stands alone: ∞, ∇, ∂, ⊤ (`ᵀ`, `\top`, `\intercal`), and `*`, `•`, `+`, `−` or `†` as a script.
     Mark(char),
     /// `\dots` of any kind, as a term, a factor or an item of a list.

@@ -3,6 +3,8 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use compact_str::CompactString;
+
 use super::Term;
 
 /// Stands for an index in a [`Spelling`]'s scripts.
@@ -30,14 +32,14 @@ pub enum Accent {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Spelling {
     /// `x`, `β` or `SSE`, in Unicode.
-    pub letters: String,
+    pub letters: CompactString,
     pub font: Font,
     /// Innermost first.
     pub accents: Vec<Accent>,
     /// Labels and holes: β₀ has `["0"]`, yᵢⱼ has `["#", "#"]` and nᵢ• has `["#", "•"]`.
-    pub subscript: Vec<String>,
+    pub subscript: Vec<CompactString>,
     /// Likewise: β* has `["*"]`, and y⁽ⁱ⁾ has `["#"]`. Its holes come after the subscript's.
-    pub superscript: Vec<String>,
+    pub superscript: Vec<CompactString>,
 }
 
 impl Spelling {

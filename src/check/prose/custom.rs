@@ -39,7 +39,7 @@ impl<'a> Custom<'a> {
         };
         let (Node::Apply(Function::Transpose, inner), Some(matrix)) = (&**lhs, rhs.head()) else { return false };
         inner == rhs
-            && !SYMMETRIC.contains(&matrix.spelling().letters)
+            && !SYMMETRIC.contains(&*matrix.spelling().letters)
             && (self.later.contains(matrix) || self.ledger.times_transposed(matrix) > 1)
     }
 }

@@ -47,7 +47,6 @@ struct Charge<'c> {
     misfit: Option<Hand>,
     /// What the counterexample satisfies, and a repair may rest on.
     facts: Vec<Fact>,
-
     /// The claim with its definitions unfolded, unless its shapes don't fit.
     unfolded: Option<Claim>,
     /// The step, as last edited.
@@ -155,7 +154,6 @@ impl<'c> Charge<'c> {
             is_excused: false,
             misfit: None,
             facts,
-
             unfolded: None,
             edited: None,
         }
@@ -203,7 +201,6 @@ impl<'c> Charge<'c> {
     fn search(&mut self, claim: &Claim, facts: &[Fact], effort: Effort) -> Option<Option<Accusation>> {
         let mut search = Search::new(claim, facts, Opaque::Guess);
         let found = search.refute(effort)?;
-
         self.facts = facts.to_vec();
         self.is_detour &= !found.is_guessed();
         let mend = self.mend(Some(&search));
@@ -356,7 +353,6 @@ impl Judge for Charge<'_> {
         else {
             return false;
         };
-
         let mut prover = self.prover(&edited);
         // Facts can make almost anything equal to some number.
         let may_use_facts = self.system.is_some() || !is_numeric(&edited.rhs);

@@ -148,10 +148,10 @@ fn renaming(premises: &Names, row: &Names) -> Vec<(Symbol, Symbol)> {
     let decorates = |new: &Symbol, old: &Symbol| {
         let (new, old) = (new.spelling(), old.spelling());
         let added = new.subscript.strip_prefix(&old.subscript[..]);
-        let is_label = |part: &String| part.chars().all(char::is_alphabetic);
+        let is_label = |part: &str| part.chars().all(char::is_alphabetic);
         (new.letters == old.letters && new.font == old.font)
             && (new.accents.starts_with(&old.accents) && new.superscript.starts_with(&old.superscript))
-            && added.is_some_and(|added| added.iter().all(is_label))
+            && added.is_some_and(|added| added.iter().all(|part| is_label(part)))
             && !new.accents[old.accents.len()..].contains(&crate::term::Accent::Bar)
     };
     let only = |old: &Symbol| {

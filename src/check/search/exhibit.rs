@@ -271,7 +271,7 @@ fn entries(cells: &[Cell], write: &dyn Fn(&[Cell]) -> Written) -> Written {
 
 fn parameters(arity: u16) -> Vec<Term> {
     let numbered = |place: u16| {
-        let spelling = Spelling { subscript: vec![place.to_string()], ..Spelling::plain("t") };
+        let spelling = Spelling { subscript: vec![place.to_string().into()], ..Spelling::plain("t") };
         Term::name(&Symbol::new(spelling, Kind::default()))
     };
     if arity == 1 { vec![letter("t")] } else { (1..=arity).map(numbered).collect() }

@@ -1,5 +1,6 @@
 //! The sizes of a document's matrices. Each gets unknown ones, and the formulas unify them.
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::Equal;
@@ -103,7 +104,7 @@ impl Scope {
         for (size, word) in [(&shape.rows, "rows"), (&shape.columns, "columns")] {
             if as_unknown(&shapes.size(size)).is_some() {
                 let of = show(&Term::name(&Symbol::new(without_holes(matrix), Kind::default())), Notation::Unicode);
-                let spelling = Spelling { subscript: vec![of], ..Spelling::plain(word) };
+                let spelling = Spelling { subscript: vec![of.into()], ..Spelling::plain(word) };
                 shapes.unify(size, &Term::name(&Symbol::new(spelling, Kind { integer: true, ..Kind::default() })));
             }
         }
@@ -184,6 +185,6 @@ impl Scope {
 }
 
 fn without_holes(spelling: &Spelling) -> Spelling {
-    let filled = |parts: &[String]| parts.iter().map(|part| part.replace(HOLE, "i")).collect();
+    let filled = |parts: &[CompactString]| parts.iter().map(|part| part.replace(HOLE, "i").into()).collect();
     Spelling { subscript: filled(&spelling.subscript), superscript: filled(&spelling.superscript), ..spelling.clone() }
 }

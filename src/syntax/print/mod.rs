@@ -375,7 +375,7 @@ fn order(by: &[(Tree, Option<Tree>)]) -> Option<Tree> {
         || by.iter().map(|(_, times)| Joined::new(Plus::Add, times.clone().unwrap_or(Form::Number("1".into()).into())));
     match (by, by.iter().map(|(_, times)| count(times)).sum::<Option<usize>>()) {
         ([(_, times)], _) => times.clone(),
-        (_, Some(total)) => Some(Form::Number(total.to_string()).into()),
+        (_, Some(total)) => Some(Form::Number(total.to_string().into()).into()),
         (_, None) => Some(Form::Sum(terms().collect()).into()),
     }
 }

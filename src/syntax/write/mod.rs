@@ -7,6 +7,7 @@ mod operator;
 
 use std::rc::Rc;
 
+use compact_str::{CompactString, ToCompactString};
 use dashu_base::{Abs, Signed, UnsignedAbs};
 use dashu_int::UBig;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +45,7 @@ pub struct Writer {
     /// What is being written.
     terms: Vec<Term>,
     /// The letters of the names that no operator binds, found when the first operator needs them.
-    free: Option<FxHashSet<String>>,
+    free: Option<FxHashSet<CompactString>>,
     /// The variables of the operators around this place, each with the tree that it is written as.
     bound: Vec<(Symbol, Tree)>,
     /// The index that a bar hides.
@@ -308,8 +309,8 @@ fn number(value: &Rational) -> Tree {
     }
 }
 
-fn digits(value: impl ToString) -> Tree {
-    Form::Number(value.to_string()).into()
+fn digits(value: impl ToCompactString) -> Tree {
+    Form::Number(value.to_compact_string()).into()
 }
 
 fn word(name: &str) -> Tree {

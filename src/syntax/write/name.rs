@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use compact_str::CompactString;
+
 use super::{Row, Writer, beside, digits, list, lowered, product, raised, round, word};
 use crate::syntax::{Derivative, Dialect, Form, Scripts, Times, Tree, parse_expression};
 use crate::term::{Accent, Call, Defined, Font, HOLE, Kind, Node, Spelling, Symbol, Term};
@@ -23,7 +25,7 @@ pub fn spelled(spelling: &Spelling, indices: &mut dyn Iterator<Item = Option<Tre
     if spelling.subscript.is_empty() && spelling.superscript.is_empty() {
         return tree;
     }
-    let mut fill = |parts: &[String]| -> Vec<Tree> {
+    let mut fill = |parts: &[CompactString]| -> Vec<Tree> {
         parts
             .iter()
             .filter_map(|part| if part == HOLE { indices.next().flatten() } else { Some(label(part)) })
