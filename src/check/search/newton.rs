@@ -40,7 +40,9 @@ impl Mover<'_> {
             for unknown in &unknowns {
                 let (value, step) = (self.point.get(unknown.cell)?.to_f64(), unknown.response(&gaps).to_f64());
                 is_still &= step.abs() <= ROOT * (1.0 + value.abs());
-                self.point.set(unknown.cell, Real::around(value - step, ROOT));
+                // What rounding leaves of 0 would be shown as a number of its own.
+                let next = if (value - step).abs() < 16.0 * f64::EPSILON { 0.0 } else { value - step };
+                self.point.set(unknown.cell, Real::around(next, ROOT));
             }
             cells = unknowns.iter().map(|unknown| unknown.cell).collect();
             if is_still {
