@@ -19,6 +19,7 @@ mod expectation;
 mod fraction;
 mod inverse;
 mod knowledge;
+mod layers;
 mod linear;
 mod matrix;
 mod matrix_equation;
@@ -140,6 +141,13 @@ fn follows(
     facts: &[Fact],
     settings: Settings,
 ) -> Result<Proof, Unproved> {
+    if let Some(layer) = layers::top_layer(premises.iter().chain(conclusions)) {
+        let mut shallow = Algebra::new(Settings { work: settings.work / 8, ..settings });
+        shallow.reading.layer = Some(layer);
+        if let Ok(proof) = shallow.settle(facts, None, premises, conclusions) {
+            return Ok(proof);
+        }
+    }
     let mut first = Algebra::new(settings);
     let outcome = first.settle(facts, None, premises, conclusions);
     if !matches!(outcome, Err(Unproved::Remainder(_) | Unproved::Laws)) {

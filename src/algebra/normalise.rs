@@ -34,6 +34,8 @@ pub struct Reading {
     pub source: Option<Source>,
     pub requirements: Vec<Requirement>,
     pub unfolded: Vec<FactId>,
+    /// The only definitions that may unfold.
+    pub layer: Option<Vec<FactId>>,
     /// The definitions that were left folded, a mean with its value.
     pub folded: Vec<(Defined, Option<Id>)>,
     /// The author's binder for each index, for reading back.
@@ -275,8 +277,11 @@ impl Algebra {
 
     /// Whether a definition unfolds, which then counts as used. A bar with no definition unfolds by `mean`.
     fn unfolds(&mut self, defined: &Defined) -> bool {
-        let unfolds =
-            self.settings.unfold && (defined.mean_of.is_none() || self.law(Law::Mean) || defined.fact.is_some());
+        let is_beneath =
+            self.reading.layer.as_ref().zip(defined.fact).is_some_and(|(layer, fact)| !layer.contains(&fact));
+        let unfolds = self.settings.unfold
+            && !is_beneath
+            && (defined.mean_of.is_none() || self.law(Law::Mean) || defined.fact.is_some());
         self.reading.unfolded.extend(defined.fact.filter(|_| unfolds));
         unfolds
     }

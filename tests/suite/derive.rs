@@ -86,6 +86,23 @@ fn a_cubics_listing_names_the_right_laws() {
 }
 
 #[test]
+fn definitions_in_layers_are_checked_without_unfolding_all() {
+    let quartic = derived("Σ(yᵢ − a − b·tᵢ − c·uᵢ − d·vᵢ − f·wᵢ)²", Goal::Minimize, "a,b,c,d,f", &[]);
+    let listing = quartic.listing(None).print(ListingFormat::Drv, false);
+    let last_verdict = |text: &str| {
+        let findings =
+            sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), Detail::Verdicts);
+        assert!(
+            findings.steps.iter().rev().skip(1).all(|step| matches!(step.verdict, Verdict::Proved | Verdict::Given))
+        );
+        findings.steps.last().unwrap().verdict
+    };
+    assert_eq!(last_verdict(&listing), Verdict::Proved);
+    let (before, after) = listing.rsplit_once(" - ").or(listing.rsplit_once(" − ")).unwrap();
+    assert_ne!(last_verdict(&format!("{before} + {after}")), Verdict::Proved);
+}
+
+#[test]
 fn the_three_notations_give_one_derivation() {
     let steps = |expression| derived(expression, Goal::Minimize, "s", &[]).steps();
     assert_eq!(steps(r"\sum (y_{i} - s x_{i})^{2}"), steps("Σ(yᵢ − s·xᵢ)²"));
