@@ -110,7 +110,7 @@ impl<'a> Style<'a> {
 
     /// Takes in the kinds and the shapes that `declaration` gives. Says whether it could be read.
     pub fn declare(&mut self, declaration: &'a Declaration) -> bool {
-        declaration.is_readable() && self.context.declare(declaration, 0..0).is_ok()
+        declaration.is_readable() && self.context.read(declaration, 0).is_ok()
     }
 
     pub fn approach(&mut self, formula: &Formula) {

@@ -177,6 +177,13 @@ fn contradictory_assumptions_are_reported_and_prove_nothing() {
 }
 
 #[test]
+fn a_contradiction_is_found_among_many_hard_assumptions() {
+    let text = format!("random Xᵢ\n{}assume u > 1\n", "assume X̄·u·Var(Xᵢ) = σ²\n".repeat(20));
+    assert_eq!(problems(&format!("{text}assume u < 2")), []);
+    assert_eq!(problems(&format!("{text}assume u < 1")).len(), 1);
+}
+
+#[test]
 fn an_undecided_step_says_why() {
     assert_eq!(
         last("(a+b+c+d)^500 = (a² + (b+c+d)(2a+b+c+d))^250 + erf(a) − erf(b)").reason.unwrap(),

@@ -90,10 +90,11 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Takes in the declaration at `span`. Earlier ones that mention a name which it changes are read again.
-    pub fn declare(&mut self, declaration: &'a Declaration, span: Span) -> Result<(), Fault> {
+    /// Takes in the declaration at the byte `start`. Earlier ones that mention a name which it changes are read again.
+    /// Returns the facts that are new or have changed.
+    pub fn read(&mut self, declaration: &'a Declaration, start: usize) -> Result<Vec<FactId>, Fault> {
         let place = self.premises.len();
-        self.premises.push(Premise { declaration, start: span.start, facts: Vec::new(), defines: Vec::new() });
+        self.premises.push(Premise { declaration, start, facts: Vec::new(), defines: Vec::new() });
         let changed = self.scope.declare(declaration).and_then(|mut changed| {
             self.state(place)?;
             changed.extend(self.premises[place].defines.iter().cloned());
@@ -101,8 +102,13 @@ impl<'a> Context<'a> {
         });
         let changed = changed.inspect_err(|_| self.doubt(declaration))?;
         let revised = self.revise(changed, place);
-        let stated = revised.iter().chain([&place]).flat_map(|&place| &self.premises[place].facts);
-        match stated.filter(|id| !self.contradictory.contains(id)).find_map(|&id| self.contradiction(id)) {
+        Ok(revised.iter().chain([&place]).flat_map(|&place| &self.premises[place].facts).copied().collect())
+    }
+
+    /// Reads the declaration at `span`, and makes sure that it can hold.
+    pub fn declare(&mut self, declaration: &'a Declaration, span: Span) -> Result<(), Fault> {
+        let stated = self.read(declaration, span.start)?;
+        match stated.iter().filter(|id| !self.contradictory.contains(id)).find_map(|&id| self.contradiction(id)) {
             Some(ids) if ids.len() == 1 => self.contradict(ids, &span, "this assumption holds nowhere"),
             Some(ids) => {
                 self.contradict(ids, &span, "this contradicts the earlier assumptions, so together they prove nothing")
@@ -145,9 +151,8 @@ impl<'a> Context<'a> {
         facts.retain(|fact| fact.id != id);
         facts.push(Fact { id, statement: statement.clone() });
         let anything = Claim::Holds(Relation::with_zero(Term::number(0), Sign::Equal));
-        let (last, others) = facts.split_last()?;
         let is_possible = matches!(Search::new(&anything, &facts, Opaque::Refuse).first(), Witness::Agrees);
-        if is_possible { None } else { contradiction(last, others) }
+        if is_possible { None } else { contradiction(&facts, facts.len() - 1) }
     }
 
     fn doubt(&mut self, declaration: &Declaration) {

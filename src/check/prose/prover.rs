@@ -334,11 +334,14 @@ impl<'a> Prover<'a> {
 
 /// Whether the values that a proof takes for granted, such as α = 1, leave its sides undefined.
 fn is_vacuous(unsaid: &[Statement], conditions: &[Statement]) -> bool {
-    let is_value = |statement: &&Statement| matches!(statement, Statement::Holds { relation: Relation { lhs, sign: Sign::Equal, rhs }, .. } if lhs.head().is_some() && rhs.as_number().is_some());
-    let values = with(&[], &unsaid.iter().filter(is_value).cloned().collect::<Vec<_>>());
-    let ids = (0..).map(FactId);
-    let mut conditions = conditions.iter().cloned().zip(ids).map(|(statement, id)| Fact { id, statement });
-    !values.is_empty() && conditions.any(|condition| contradiction(&condition, &values).is_some())
+    let is_value = |statement: &&Statement| match statement {
+        Statement::Holds { relation: Relation { lhs, sign: Sign::Equal, rhs }, .. } => {
+            lhs.head().is_some() && rhs.as_number().is_some()
+        }
+        _ => false,
+    };
+    let values: Vec<_> = unsaid.iter().filter(is_value).cloned().collect();
+    !values.is_empty() && contradiction(&with(&[], &[&values, conditions].concat()), values.len()).is_some()
 }
 
 /// Rewrites once each part that only one side has.

@@ -74,7 +74,7 @@ fn can_hold(claim: &Claim, facts: &[Fact], assumed: &[Statement]) -> bool {
     match Search::new(claim, &all, Opaque::Refuse).first() {
         Witness::Agrees => true,
         Witness::Refutes(_) => false,
-        Witness::NotFound => (facts.len()..all.len()).all(|last| contradiction(&all[last], &all[..last]).is_none()),
+        Witness::NotFound => contradiction(&all, facts.len()).is_none(),
     }
 }
 

@@ -14,6 +14,12 @@ use crate::laws::LawSet;
 use crate::model::Counterexample;
 use crate::term::{Claim, Fact, FactId, Relation, Statement};
 
+/// The operations for disproving one fact by the others. Facts that only need a large n are tried at each step.
+const DENIAL_WORK: u64 = 40_000;
+
+/// More facts than this share the work of so many.
+const FULL_DENIALS: usize = 8;
+
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Proved(Proof),
@@ -27,7 +33,7 @@ pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
         Witness::Refutes(counterexample) => return Outcome::Refuted(counterexample),
         Witness::Agrees => {}
         Witness::NotFound => {
-            if let Some(ids) = (0..facts.len()).find_map(|last| contradiction(&facts[last], &facts[..last])) {
+            if let Some(ids) = contradiction(facts, 0) {
                 return Outcome::Undecided(Unproved::Contradiction(ids));
             }
         }
@@ -39,11 +45,16 @@ pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
     }
 }
 
-/// The facts that can't all hold, if the opposite of `fact` follows from `others`.
-pub fn contradiction(fact: &Fact, others: &[Fact]) -> Option<Vec<FactId>> {
+/// The facts that can't all hold, if the opposite of one, from the place `first` on, follows from those before it.
+pub fn contradiction(facts: &[Fact], first: usize) -> Option<Vec<FactId>> {
+    let work = DENIAL_WORK * FULL_DENIALS as u64 / FULL_DENIALS.max(facts.len() - first) as u64;
+    (first..facts.len()).find_map(|last| denial(&facts[last], &facts[..last], work))
+}
+
+fn denial(fact: &Fact, others: &[Fact], work: u64) -> Option<Vec<FactId>> {
     let Statement::Holds { relation, .. } = &fact.statement else { return None };
     let denial = Claim::Holds(Relation { sign: relation.sign.opposite(), ..relation.clone() });
-    let mut ids = match prove(&denial, others, Settings::default()) {
+    let mut ids = match prove(&denial, others, Settings { work, ..Settings::default() }) {
         Ok(proof) => proof.uses().to_vec(),
         Err(Unproved::Contradiction(ids)) => return Some(ids),
         Err(Unproved::Undefined) => Vec::new(),
