@@ -19,7 +19,7 @@ impl Algebra {
     pub fn assume(&mut self, poly: &Poly, signs: Signs) -> Outcome<bool> {
         let is_possible = self.assumptions.allowed && self.sign(poly)?.and(signs) != Signs::NONE;
         if is_possible {
-            let statement = self.read_statement(poly, signs.relation().unwrap_or(Sign::Unequal));
+            let statement = self.read_statement(poly, signs.relation().unwrap_or(Sign::Unequal))?;
             self.assumptions.made.push(statement);
             self.learn(poly, signs, Source::Facts(0))?;
         }

@@ -133,6 +133,8 @@ pub struct Info {
     pub integer: bool,
     /// Whether some powers of it reduce, as cos² does.
     pub reduces: bool,
+    /// How many atoms it has when written out. Atoms share their parts, so this can be exponential in their number.
+    pub length: u32,
     pub size: Option<Size>,
 }
 
@@ -209,6 +211,11 @@ impl Atoms {
         self.atoms[id.0 as usize].2.clone()
     }
 
+    /// The length of whatever is made of `parts`.
+    pub fn length(&self, parts: impl Iterator<Item = Id>) -> u32 {
+        parts.fold(1, |length, part| length.saturating_add(self.info(part).length))
+    }
+
     fn describe(&self, atom: &Atom) -> Info {
         let mut reach = atom.parts.iter().fold(Reach::default(), |reach, &part| reach.join(self.info(part).reach));
         let parts_are_integers = atom.parts.iter().all(|&part| self.info(part).integer);
@@ -241,7 +248,11 @@ impl Atoms {
             atom.head,
             Head::Value(_) | Head::Abs | Head::Turn | Head::Cos | Head::Delta | Head::Step | Head::Negative
         );
-        Info { reach, integer, reduces, size: atom.size }
+        let length = match &atom.head {
+            Head::Value(poly) => self.length(poly.atoms()),
+            _ => self.length(atom.parts.iter().copied()),
+        };
+        Info { reach, integer, reduces, length, size: atom.size }
     }
 
     /// The bit of an index in [`Reach::indices`], and 0 for any other atom.

@@ -32,7 +32,7 @@ impl Calculator {
     /// The normal form, read back.
     pub fn simplify(&mut self, term: &Term) -> Outcome<Term> {
         let poly = self.normalise(term)?;
-        Ok(self.algebra.read_back(&poly))
+        self.algebra.read_back(&poly)
     }
 
     pub fn count_terms(&mut self, term: &Term) -> Outcome<usize> {
@@ -48,7 +48,7 @@ impl Calculator {
         let is_negated = |&&(base, exponent): &&_| algebra.bases.contains(&(base, true)) && exponent % (2 * ONE) != 0;
         let sign = if denominator.factors().iter().filter(is_negated).count() % 2 == 0 { 1 } else { -1 };
         let scale = Rational::from(algebra.split_content(&numerator).0.1.denominator().clone()) * Rational::from(sign);
-        Ok((algebra.read_back(&numerator.scale(&scale)), algebra.read_back(&Poly::term(denominator, scale))))
+        Ok((algebra.read_back(&numerator.scale(&scale))?, algebra.read_back(&Poly::term(denominator, scale))?))
     }
 
     /// The strongest relation to zero that can be proved.

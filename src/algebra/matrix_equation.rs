@@ -68,7 +68,7 @@ impl Algebra {
     fn assume_invertible(&mut self, letters: &[Id]) -> Outcome<bool> {
         if self.assumptions.allowed {
             let matrix = self.word(letters)?;
-            let (determinant, term) = (self.determinant(&matrix)?, self.read_back(&matrix));
+            let (determinant, term) = (self.determinant(&matrix)?, self.read_back(&matrix)?);
             self.assumptions.made.push(Statement::Invertible(term));
             self.learn(&determinant, Signs::NOT_ZERO, Source::Facts(0))?;
         }

@@ -129,7 +129,7 @@ impl Algebra {
             return Err(Unproved::Laws);
         }
         let remainder = self.cancel(&remainder)?;
-        Err(Unproved::Remainder(self.read_back(&remainder)))
+        Err(Unproved::Remainder(self.read_back(&remainder)?))
     }
 
     /// One reading. `None` is success, and otherwise this is what is left of the first conclusion that fails.

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Unproved;
 use super::atom::{Domain, Head, Label, UNIT};
-use super::engine::Algebra;
+use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly, as_rational, is_negative};
 use super::special::half;
 use crate::term::{
@@ -13,6 +14,9 @@ use crate::term::{
 
 /// Letters for the indices that the author has none for.
 const SPARE_LETTERS: [&str; 12] = ["i", "j", "k", "l", "r", "t", "u", "v", "h", "q", "ι", "κ"];
+
+/// The most atoms that are written out, and how many more for each term.
+const LONGEST: (usize, usize) = (100_000, 100);
 
 #[derive(Default)]
 struct Scope {
@@ -36,21 +40,28 @@ fn unknown_function(name: &str, arguments: Vec<Term>, order: usize) -> Term {
 }
 
 impl Algebra {
-    pub fn read_back(&mut self, poly: &Poly) -> Term {
+    fn may_write(&self, poly: &Poly) -> Outcome<()> {
+        let fits = self.atoms.length(poly.atoms()) as usize <= LONGEST.0 + LONGEST.1 * poly.len();
+        fits.then_some(()).ok_or(Unproved::Work)
+    }
+
+    pub fn read_back(&mut self, poly: &Poly) -> Outcome<Term> {
+        self.may_write(poly)?;
         let used = self.used;
         let term = self.poly_term(poly, &mut Scope::default());
         self.used = used;
-        term
+        Ok(term)
     }
 
     /// `poly` compared with 0, for all values of its free indices.
-    pub fn read_statement(&mut self, poly: &Poly, sign: Sign) -> Statement {
+    pub fn read_statement(&mut self, poly: &Poly, sign: Sign) -> Outcome<Statement> {
+        self.may_write(poly)?;
         let mut scope = Scope::default();
         let (lhs, rhs) = self.two_sides(poly, &mut scope);
-        Statement::Holds {
+        Ok(Statement::Holds {
             relation: Relation::new(lhs, sign, rhs),
             for_all: scope.indices.into_iter().map(|index| index.1).collect(),
-        }
+        })
     }
 
     fn two_sides(&mut self, difference: &Poly, scope: &mut Scope) -> (Term, Term) {

@@ -202,6 +202,14 @@ fn definitions_that_explode_are_refused() {
 }
 
 #[test]
+fn a_remainder_that_doubles_at_each_level_is_not_written_out() {
+    let nested = format!("{}x{}", "f((a − b)·".repeat(40), ")".repeat(40));
+    assert_eq!(last(&format!("2{nested} = {nested} + {nested}")).verdict, Proved);
+    let step = last(&format!("{}x = y", r"\int_f (a - b) ".repeat(40)));
+    assert_eq!((step.verdict, step.reason.as_deref()), (Undecided, Some("the bound on work was reached")));
+}
+
+#[test]
 fn long_rows_of_operators_are_refused() {
     for operator in ["log ", "Σ ", "d/dx ", "1/"] {
         assert_eq!(verdicts(&format!("{}x = 0", operator.repeat(5000))), [Unreadable], "{operator}");
