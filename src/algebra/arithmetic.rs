@@ -55,7 +55,8 @@ impl Algebra {
         if length > LONGEST_NUMBER_BITS {
             return Err(Unproved::Work);
         }
-        self.spend((a.len() * b.len()).saturating_mul(1 + length / 64))?;
+        let width = |poly: &Poly| poly.terms().last().map_or(0, |term| term.0.factors().len());
+        self.spend((a.len() * b.len()).saturating_mul(1 + length / 64 + (width(a) + width(b)) / 8))?;
         if let Some((factor, other)) = a.as_constant().zip(Some(b)).or(b.as_constant().zip(Some(a))) {
             return Ok(other.scale(factor));
         }
