@@ -1,8 +1,11 @@
 //! What the table says of a law. Its mathematics is written as lines of a derivation file, so that it can be checked.
 
+use super::Law;
+
 /// One row of the table of laws.
 #[derive(Clone, Copy, Debug)]
 pub struct Lesson {
+    pub law: Law,
     /// What `by` and `sumwise laws` call the law.
     pub name: &'static str,
     /// What it lets one do, in a few words.

@@ -57,38 +57,14 @@ pub enum Law {
 }
 
 impl Law {
-    pub const ALL: [Law; 28] = {
-        use Law::*;
-        [
-            Expand,
-            SumSplit,
-            SumFactor,
-            SumConstant,
-            Mean,
-            Differentiate,
-            BothSides,
-            SumSwap,
-            SumRange,
-            Induction,
-            Delta,
-            Power,
-            Exp,
-            Log,
-            Product,
-            Gamma,
-            Trigonometry,
-            Expectation,
-            Covariance,
-            Independence,
-            Linearity,
-            Transpose,
-            Inverse,
-            Trace,
-            Determinant,
-            Entries,
-            Order,
-            CauchySchwarz,
-        ]
+    pub const ALL: [Law; table::LESSONS.len()] = {
+        let (mut all, mut place) = ([Law::Expand; _], 0);
+        while place < all.len() {
+            all[place] = table::LESSONS[place].law;
+            assert!(all[place] as usize == place, "the table is in the order of the variants");
+            place += 1;
+        }
+        all
     };
 
     /// Its row of the table.

@@ -5,9 +5,9 @@ use super::lesson::Habit::*;
 use super::lesson::Operation::*;
 use super::lesson::{Lesson, Mistake};
 
-/// In the order of [`Law::ALL`].
-pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
+pub(super) static LESSONS: &[Lesson] = &[
     Lesson {
+        law: Law::Expand,
         name: "expand",
         title: "Multiply out brackets",
         declarations: &[],
@@ -32,6 +32,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::SumSplit,
         name: "sum-split",
         title: "Split a sum at its plus signs",
         declarations: &[],
@@ -66,6 +67,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::SumFactor,
         name: "sum-factor",
         title: "Move a constant factor out of a sum",
         declarations: &[],
@@ -82,6 +84,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::SumConstant,
         name: "sum-constant",
         title: "Add up a constant",
         declarations: &[],
@@ -105,6 +108,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Mean,
         name: "mean",
         title: "Trade a sum for a mean",
         declarations: &[],
@@ -130,6 +134,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Differentiate,
         name: "differentiate",
         title: "Take a derivative",
         declarations: &["function f, g"],
@@ -159,6 +164,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::BothSides,
         name: "both-sides",
         title: "Do the same to both sides",
         declarations: &["assume a ≠ 0"],
@@ -183,6 +189,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::SumSwap,
         name: "sum-swap",
         title: "Swap the order of two sums",
         declarations: &[],
@@ -202,6 +209,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::SumRange,
         name: "sum-range",
         title: "Split or shift the range of a sum",
         declarations: &[],
@@ -218,6 +226,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Induction,
         name: "induction",
         title: "Find a sum's closed form",
         declarations: &[],
@@ -234,6 +243,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Delta,
         name: "delta",
         title: "Pick one term with Kronecker's δ",
         declarations: &["integer k", "assume k ≥ 1", "assume k ≤ n"],
@@ -250,6 +260,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Power,
         name: "power",
         title: "Combine powers and roots",
         declarations: &["assume a > 0", "assume b > 0"],
@@ -271,6 +282,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Exp,
         name: "exp",
         title: "Turn a sum of exponents into a product",
         declarations: &[],
@@ -294,6 +306,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Log,
         name: "log",
         title: "Turn the logarithm of a product into a sum",
         declarations: &["assume a > 0", "assume b > 0", "assume xᵢ > 0"],
@@ -330,6 +343,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Product,
         name: "product",
         title: "Split a product at its factors",
         declarations: &[],
@@ -354,6 +368,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Gamma,
         name: "gamma",
         title: "Peel a factor off a factorial",
         declarations: &["integer k", "assume k ≥ 1", "assume a > 0"],
@@ -367,6 +382,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Trigonometry,
         name: "trigonometry",
         title: "Use the circle and the addition formulas",
         declarations: &[],
@@ -386,6 +402,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Expectation,
         name: "expectation",
         title: "Split an expectation, and move constants out",
         declarations: &["random X, Y"],
@@ -405,6 +422,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Covariance,
         name: "covariance",
         title: "Write variances and covariances as expectations",
         declarations: &["random X, Y"],
@@ -433,6 +451,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Independence,
         name: "independence",
         title: "Split the expected product of independent variables",
         declarations: &["random X, Y, Z", "independent X, Y"],
@@ -449,6 +468,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Linearity,
         name: "linearity",
         title: "Split an integral or a limit, and move constants out",
         declarations: &["function f, g"],
@@ -459,6 +479,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         mistakes: &[],
     },
     Lesson {
+        law: Law::Transpose,
         name: "transpose",
         title: "Transpose a product in reverse order",
         declarations: &["matrix A, B: n x n", "matrix X: n x p", "vector y: n", "vector β: p"],
@@ -475,6 +496,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Inverse,
         name: "inverse",
         title: "Cancel a matrix against its inverse",
         declarations: &["matrix A, B: n x n"],
@@ -499,6 +521,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Trace,
         name: "trace",
         title: "Rotate the factors under a trace",
         declarations: &["matrix A, B, C: n x n", "vector x: n"],
@@ -523,6 +546,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Determinant,
         name: "determinant",
         title: "Split the determinant of a product",
         declarations: &["matrix A, B: n x n"],
@@ -547,6 +571,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::Entries,
         name: "entries",
         title: "Write a product of vectors as a sum",
         declarations: &["vector x, y: n"],
@@ -562,6 +587,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         }],
     },
     Lesson {
+        law: Law::Order,
         name: "order",
         title: "Read off a sign",
         declarations: &[],
@@ -586,6 +612,7 @@ pub(super) static LESSONS: [Lesson; Law::ALL.len()] = [
         ],
     },
     Lesson {
+        law: Law::CauchySchwarz,
         name: "cauchy-schwarz",
         title: "Bound a sum of products",
         declarations: &[],
