@@ -23,6 +23,7 @@ mod layers;
 mod linear;
 mod matrix;
 mod matrix_equation;
+mod memo;
 mod monotone;
 mod normalise;
 mod order;

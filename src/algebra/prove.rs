@@ -4,7 +4,7 @@ use super::atom::{Domain, Head};
 use super::engine::{Algebra, Outcome, reason};
 use super::equation::{Equation, Equations};
 use super::knowledge::{Known, Source};
-use super::normalise::Memo;
+use super::memo::Memo;
 use super::poly::Poly;
 use super::sign::FULL_DEPTH;
 use super::signs::Signs;
