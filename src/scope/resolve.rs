@@ -10,6 +10,9 @@ use crate::term::{Accent, Font, Function, Node, Rational, Shape, Spelling, Symbo
 /// The deepest nesting of brackets and operators.
 const DEEPEST: usize = 420;
 
+/// The most parts that a term may have beyond ten for each byte. Var(X) is Cov(X, X), so each level can double them.
+const MOST_REPEATED: usize = 20_000;
+
 /// The most digits in a number.
 const MOST_DIGITS: usize = 10_000;
 
@@ -29,6 +32,14 @@ pub fn unreadable<T>(tree: &Tree, message: &str) -> Resolved<T> {
     Fault::unread(&tree.span, message)
 }
 
+fn is_blown_up(term: &Term, bytes: usize) -> bool {
+    let mut parts = 0;
+    term.any(&mut |_| {
+        parts += 1;
+        parts > MOST_REPEATED + 10 * bytes
+    })
+}
+
 impl<'s> Resolver<'s> {
     pub fn new(scope: &'s Scope) -> Self {
         Resolver { scope, bound: Vec::new(), guess: None, spans: Vec::new(), depth: 0 }
@@ -46,6 +57,9 @@ impl<'s> Resolver<'s> {
         self.depth += 1;
         let term = work(self);
         self.depth -= 1;
+        if self.depth.is_multiple_of(8) && term.as_ref().is_ok_and(|term| is_blown_up(term, span.len())) {
+            return Fault::unread(&span, "written out, these nested operators pass the limit of 20,000 parts");
+        }
         if let (true, Ok(term)) = (self.scope.matrices, &term) {
             self.spans.push((term.clone(), span));
         }

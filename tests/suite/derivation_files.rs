@@ -210,6 +210,14 @@ fn a_remainder_that_doubles_at_each_level_is_not_written_out() {
 }
 
 #[test]
+fn operators_that_double_their_operand_are_refused_when_deep() {
+    let variance = |depth: usize| format!("random X\n{}X{} = 0", "Var(".repeat(depth), ")".repeat(depth));
+    assert_eq!(last(&variance(4)).verdict, Proved);
+    let deep = last(&variance(60));
+    assert!(deep.verdict == Unreadable && deep.reason.unwrap().contains("limit"));
+}
+
+#[test]
 fn long_rows_of_operators_are_refused() {
     for operator in ["log ", "Σ ", "d/dx ", "1/"] {
         assert_eq!(verdicts(&format!("{}x = 0", operator.repeat(5000))), [Unreadable], "{operator}");
