@@ -5,7 +5,7 @@ use super::written::{Written, is_number, items, letter, negated};
 use super::{Fault, Scope};
 use crate::finding::Span;
 use crate::syntax::{Bracket, Form, Scripts, Separator, Tree};
-use crate::term::{Accent, Font, Function, Node, Rational, Shape, Spelling, Symbol, Term};
+use crate::term::{Accent, Defined, Font, Function, Node, Rational, Shape, Spelling, Symbol, Term};
 
 /// The deepest nesting of brackets and operators.
 const DEEPEST: usize = 420;
@@ -32,11 +32,12 @@ pub fn unreadable<T>(tree: &Tree, message: &str) -> Resolved<T> {
     Fault::unread(&tree.span, message)
 }
 
-fn is_blown_up(term: &Term, bytes: usize) -> bool {
-    let mut parts = 0;
-    term.any(&mut |_| {
-        parts += 1;
-        parts > MOST_REPEATED + 10 * bytes
+/// Whether `term` uses up the parts that are `left`. A mean holds its summand twice.
+fn is_blown_up(term: &Term, left: &mut usize) -> bool {
+    term.any(&mut |part| {
+        *left = left.saturating_sub(1);
+        *left == 0
+            || matches!(&**part, Node::Defined(Defined { mean_of: Some(summand), .. }) if is_blown_up(summand, left))
     })
 }
 
@@ -57,7 +58,8 @@ impl<'s> Resolver<'s> {
         self.depth += 1;
         let term = work(self);
         self.depth -= 1;
-        if self.depth.is_multiple_of(8) && term.as_ref().is_ok_and(|term| is_blown_up(term, span.len())) {
+        let mut most = MOST_REPEATED + 10 * span.len();
+        if self.depth.is_multiple_of(8) && term.as_ref().is_ok_and(|term| is_blown_up(term, &mut most)) {
             return Fault::unread(&span, "written out, these nested operators pass the limit of 20,000 parts");
         }
         if let (true, Ok(term)) = (self.scope.matrices, &term) {

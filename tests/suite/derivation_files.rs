@@ -215,6 +215,7 @@ fn operators_that_double_their_operand_are_refused_when_deep() {
     assert_eq!(last(&variance(4)).verdict, Proved);
     let deep = last(&variance(60));
     assert!(deep.verdict == Unreadable && deep.reason.unwrap().contains("limit"));
+    assert_eq!(verdicts(&format!("{}x{} = 1", r"\overline{".repeat(40), " y}".repeat(40))), [Unreadable]);
 }
 
 #[test]
