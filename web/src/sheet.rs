@@ -38,7 +38,8 @@ pub struct Remark {
 pub fn check(text: &str) -> Sheet {
     let source = Source::new(Format::Derivation, text);
     // Finding each step's fewest laws would double the time of a keystroke, so these are the laws that fired.
-    let findings = source.as_ref().map(|source| sumwise::check(source, &Macros::default(), Detail::Reasons)).unwrap_or_default();
+    let findings =
+        source.as_ref().map(|source| sumwise::check(source, &Macros::default(), Detail::Reasons)).unwrap_or_default();
     let report = Report { path: String::new(), source, findings };
     let page = match &report.source {
         Ok(source) => source.page(None).map_or("", |page| &page.text),
