@@ -133,7 +133,9 @@ impl Algebra {
         let (acts, count) = match indices[..] {
             [index] if self.atoms.reach(poly).indices & self.atoms.bit(index) != 0 => return Ok(Signs::ANY),
             [index] => (Acts::OnIndex(self.atoms.bit(index)), self.count(index)?),
-            _ => (Acts::OnRandom, Some(Poly::one()).filter(|_| !self.atoms.reach(poly).random)),
+            // A random factor can't go under E: Y·E(X) is not E(Y·X).
+            _ if self.atoms.reach(poly).random => return Ok(Signs::ANY),
+            _ => (Acts::OnRandom, Some(Poly::one())),
         };
         if !is_polynomial || copies > MOST_COPIES || (copies > 1 && !self.settings.laws.contains(Law::CauchySchwarz)) {
             return Ok(Signs::ANY);

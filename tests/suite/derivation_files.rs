@@ -184,6 +184,15 @@ fn a_contradiction_is_found_among_many_hard_assumptions() {
 }
 
 #[test]
+fn a_random_factor_stays_outside_an_expectation() {
+    assert_eq!(last("random Wᵢ, Z\nE(Σ Wᵢ²·(Z − E(Z))²) ≥ 0").verdict, Proved);
+    for claim in ["E(Σ Wᵢ²·(Z − E(Z))) ≥ 0", "E(Σ Wᵢ²·(Z − E(Z))) ≤ 0", "E(W₁²·Z) − Z·E(W₁²) ≥ 0"]
+    {
+        assert_eq!(last(&format!("random Wᵢ, Z\n{claim}")).verdict, Refuted, "{claim}");
+    }
+}
+
+#[test]
 fn an_undecided_step_says_why() {
     assert_eq!(
         last("(a+b+c+d)^500 = (a² + (b+c+d)(2a+b+c+d))^250 + erf(a) − erf(b)").reason.unwrap(),
