@@ -14,7 +14,7 @@ pub enum Detail {
     Verdicts,
     /// Also why each undecided step is, and what is left of lhs − rhs.
     Reasons,
-    /// Also the fewest laws that prove each step, in place of all that fired.
+    /// Also the fewest laws that prove each step. A document's step that uses facts still names all that fired.
     Laws,
 }
 
