@@ -10,10 +10,6 @@ use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Binder, Node, Operator, Range, Relation, Sign, Symbol, Term};
 
-fn is_bare_name(term: &Term) -> bool {
-    matches!(&**term, Node::Name(_, indices) if indices.is_empty())
-}
-
 impl Algebra {
     /// A term that may also be ±∞.
     pub fn bound(&mut self, term: &Term) -> Outcome<Poly> {
@@ -54,7 +50,7 @@ impl Algebra {
         let is_usual = matches!(operator, Operator::Sum | Operator::Product)
             && binder.conditions.is_empty()
             && self.reading.bound.is_empty()
-            && matches!(&binder.range, Range::Between(low, high) if low.as_number().is_some() && is_bare_name(high));
+            && matches!(&binder.range, Range::Between(low, high) if low.as_number().is_some() && high.is_bare_name());
         if let Some((_, index)) = self.reading.memo.range.as_ref().filter(|last| is_usual && last.0 == binder.range) {
             let index = *index;
             return self.binding(&binder.variable, index, |algebra| action(algebra, index, &Poly::one()));

@@ -98,7 +98,7 @@ impl Algebra {
     /// A size, which is at least 1.
     pub fn dimension(&mut self, size: &Term) -> Outcome<Id> {
         if let Some((_, poly)) = self.reading.memo.terms.get(&size.address()) {
-            return Ok(self.atoms.value(&poly.clone()));
+            return Ok(self.atoms.value(poly));
         }
         let poly = self.normalise(size)?;
         if self.atoms.reach(&poly).indices == 0 {

@@ -53,6 +53,11 @@ impl Term {
         }
     }
 
+    /// Whether it is a name without indices.
+    pub fn is_bare_name(&self) -> bool {
+        matches!(&**self, Node::Name(_, indices) if indices.is_empty())
+    }
+
     pub fn mentions(&self, symbol: &Symbol) -> bool {
         self.any(&mut |term| term.head() == Some(symbol))
     }

@@ -90,8 +90,7 @@ fn definitions_in_layers_are_checked_without_unfolding_all() {
     let quartic = derived("Σ(yᵢ − a − b·tᵢ − c·uᵢ − d·vᵢ − f·wᵢ)²", Goal::Minimize, "a,b,c,d,f", &[]);
     let listing = quartic.listing(None).print(ListingFormat::Drv, false);
     let last_verdict = |text: &str| {
-        let findings =
-            sumwise::check(&Source::new(Format::Derivation, text).unwrap(), &Macros::default(), Detail::Verdicts);
+        let findings = crate::derivation_files::check(text, Detail::Verdicts);
         assert!(
             findings.steps.iter().rev().skip(1).all(|step| matches!(step.verdict, Verdict::Proved | Verdict::Given))
         );

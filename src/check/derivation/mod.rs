@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
         if let (Ok(first), Ok(last)) = (&first.reading, &last.reading)
             && let Node::Defined(Defined { fact: Some(fact), mean_of: None, .. }) = &*first.term
             && let Some((name, arguments)) = head_of(&first.folded)
-            && arguments.iter().all(|argument| matches!(&**argument, Node::Name(_, indices) if indices.is_empty()))
+            && arguments.iter().all(|argument| argument.is_bare_name())
             && !matches!(&*first.folded, Node::Call(call) if !call.derivatives.is_empty())
             && !last.folded.mentions(name)
         {

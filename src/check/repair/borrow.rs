@@ -1,7 +1,7 @@
 //! Slips that are mended with a piece from elsewhere: a lost factor, term or function, a wrong letter or index.
 
 use super::edit::{Cost, Edits};
-use super::outline::{Addend, Factor, Place, Row, base_of, letter_of, letters, scripts_of, superscript_of};
+use super::outline::{Addend, Factor, Place, Row, base_of, letter_of, scripts_of, superscript_of};
 use super::pen::glue;
 use super::stock::Kind;
 use super::terms::lowered_in;
@@ -136,7 +136,7 @@ impl Edits<'_> {
         let span = factor.span();
         let exponent = superscript_of(factor.tree).map(|sup| self.text(&self.side.script_span(sup)));
         let twin = self.twin_cost(Kind::Factor, &span);
-        let own = letters(factor.tree) + factor.function.map_or(0, letters);
+        let own = factor.letters();
         let most = self.suspicion.letters();
         for piece in self.stock.pieces(&[Kind::Name, Kind::Factor]).filter(|piece| piece.letters.abs_diff(own) <= most)
         {

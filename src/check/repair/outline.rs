@@ -79,6 +79,11 @@ impl<'a> Factor<'a> {
         }
     }
 
+    /// With those of its function.
+    pub fn letters(&self) -> usize {
+        letters(self.tree) + self.function.map_or(0, letters)
+    }
+
     /// A letter with any accents and scripts.
     pub fn is_name(&self) -> bool {
         self.function.is_none() && letter_of(self.tree).is_some()

@@ -155,7 +155,7 @@ fn census(side: &Outline) -> Census {
                     continue;
                 }
                 let exponent = superscript_of(factor.tree).map(|sup| side.script_span(sup));
-                let all = letters(factor.tree) + factor.function.map_or(0, letters);
+                let all = factor.letters();
                 let kind = if factor.is_name() { Kind::Name } else { Kind::Factor };
                 match &exponent {
                     Some(exponent) => {

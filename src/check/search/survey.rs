@@ -137,7 +137,7 @@ impl Survey {
                     Range::Over(set) => self.visit(set, bounds, 0),
                 }
                 for condition in &binder.conditions {
-                    let is_index = |side: &Term| matches!(&**side, Node::Name(_, indices) if indices.is_empty());
+                    let is_index = Term::is_bare_name;
                     let role =
                         if is_index(&condition.lhs) && is_index(&condition.rhs) { Role::Index } else { Role::Real };
                     [&condition.lhs, &condition.rhs].into_iter().for_each(|side| self.visit(side, role, 0));

@@ -169,7 +169,7 @@ impl Scope {
                     if let Node::Entry(matrix, row, column) = &**part
                         && let Some(shape) = matrix.head().and_then(|name| name.kind().shape.as_ref())
                         && is_one(start)
-                        && matches!(&**end, Node::Name(_, indices) if indices.is_empty())
+                        && end.is_bare_name()
                     {
                         let indexed = [(row, &shape.rows), (column, &shape.columns)];
                         for (_, size) in indexed.into_iter().filter(|(index, _)| index.head() == Some(&binder.variable))

@@ -90,9 +90,7 @@ impl Writer {
             return tree.clone();
         }
         let tree = self.name(symbol, indices);
-        let is_simple = |index: &Term| {
-            matches!(**index, Node::Number(_)) || matches!(&**index, Node::Name(_, its) if its.is_empty())
-        };
+        let is_simple = |index: &Term| matches!(**index, Node::Number(_)) || index.is_bare_name();
         if indices.iter().all(is_simple) {
             self.names.insert(term.address(), (term.clone(), tree.clone()));
         }
