@@ -44,6 +44,8 @@ pub struct Algebra {
     pub doubted: bool,
     /// Whether more knowledge has come since, so that a second reading may succeed.
     pub stale: bool,
+    /// Whether the sides have been read.
+    pub has_read: bool,
     pub work: u64,
     depth: usize,
 }
@@ -65,6 +67,7 @@ impl Algebra {
             used: 0,
             doubted: false,
             stale: false,
+            has_read: false,
             work: settings.work,
             depth: 0,
         }

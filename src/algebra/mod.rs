@@ -125,15 +125,31 @@ pub enum Unproved {
     Unsupported(&'static str),
 }
 
+/// What an attempt at a proof took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Toll {
+    /// The operations that it spent.
+    pub work: u64,
+    /// Whether it got as far as the normal forms of the sides.
+    pub has_read: bool,
+}
+
 /// Proves a claim from facts.
 pub fn prove(claim: &Claim, facts: &[Fact], settings: Settings) -> Result<Proof, Unproved> {
-    match claim {
-        Claim::Holds(relation) => follows(&[], std::slice::from_ref(relation), facts, settings),
-        Claim::Implies(before, after) => follows(before, after, facts, settings),
+    prove_with_toll(claim, facts, settings).0
+}
+
+pub fn prove_with_toll(claim: &Claim, facts: &[Fact], settings: Settings) -> (Result<Proof, Unproved>, Toll) {
+    let mut toll = Toll::default();
+    let mut follows = |premises, conclusions| follows(premises, conclusions, facts, settings, &mut toll);
+    let outcome = match claim {
+        Claim::Holds(relation) => follows(&[], std::slice::from_ref(relation)),
+        Claim::Implies(before, after) => follows(before, after),
         Claim::Equivalent(before, after) => {
-            Ok(follows(before, after, facts, settings)?.and(follows(after, before, facts, settings)?))
+            follows(before, after).and_then(|proof| Ok(proof.and(follows(after, before)?)))
         }
-    }
+    };
+    (outcome, toll)
 }
 
 fn follows(
@@ -141,23 +157,29 @@ fn follows(
     conclusions: &[Relation],
     facts: &[Fact],
     settings: Settings,
+    toll: &mut Toll,
 ) -> Result<Proof, Unproved> {
+    let mut settle = |algebra: &mut Algebra| {
+        let outcome = algebra.settle(facts, None, premises, conclusions);
+        *toll = Toll { work: toll.work + algebra.settings.work - algebra.work, has_read: algebra.has_read };
+        outcome
+    };
     if let Some(layer) = layers::top_layer(premises.iter().chain(conclusions)) {
         let mut shallow = Algebra::new(Settings { work: settings.work / 8, ..settings });
         shallow.reading.layer = Some(layer);
-        if let Ok(proof) = shallow.settle(facts, None, premises, conclusions) {
+        if let Ok(proof) = settle(&mut shallow) {
             return Ok(proof);
         }
     }
     let mut first = Algebra::new(settings);
-    let outcome = first.settle(facts, None, premises, conclusions);
+    let outcome = settle(&mut first);
     if !matches!(outcome, Err(Unproved::Remainder(_) | Unproved::Laws)) {
         return outcome;
     }
-    let again = |distributes, case| {
+    let mut again = |distributes, case| {
         let mut algebra = Algebra::new(settings);
         (algebra.reading.distributes, algebra.reading.case) = (distributes, case);
-        algebra.settle(facts, None, premises, conclusions).ok()
+        settle(&mut algebra).ok()
     };
     // Without `expand`, another law may still carry a factor into the bracket that it opens: cΣ(a + b) = cΣa + cΣb.
     if !settings.laws.contains(Law::Expand)

@@ -147,6 +147,7 @@ impl Algebra {
             }
             sides.push((lhs, relation.sign, rhs));
         }
+        self.has_read = true;
         let (given, wanted) = sides.split_at(premises.len());
         let mut goals = Vec::new();
         for (relation, (lhs, sign, rhs)) in conclusions.iter().zip(wanted) {

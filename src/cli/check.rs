@@ -168,7 +168,9 @@ fn in_parallel<T: Send>(jobs: &[Job], work: impl Fn(&Job) -> T + Sync) -> Result
         progress.inc(1);
         result
     };
-    let results = pool.map_err(|error| error.to_string())?.install(|| jobs.par_iter().map(work_and_count).collect());
+    let results = pool
+        .map_err(|error| error.to_string())?
+        .install(|| jobs.par_iter().with_max_len(1).map(work_and_count).collect());
     progress.finish_and_clear();
     Ok(results)
 }

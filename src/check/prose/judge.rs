@@ -33,6 +33,7 @@ pub struct Case<'a> {
 impl<'a> Checker<'a> {
     /// Judges a link and remembers it. Inline mathematics is reported only where it is decided.
     pub(super) fn step(&mut self, place: usize) -> Option<Step> {
+        self.attempts.take();
         let link = &self.outline.links[place];
         let case = match self.case(place) {
             Ok(case) => case,
@@ -91,11 +92,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn prover(&self, relation: &Relation) -> Prover<'_> {
-        Prover::new(&self.ledger, &self.scope, Claim::Holds(relation.clone()), Vec::new())
+        Prover::new(&self.ledger, &self.scope, &self.attempts, Claim::Holds(relation.clone()), Vec::new())
     }
 
     pub(super) fn solver(&self, system: &System, row: &Relation) -> Prover<'_> {
-        Prover::new(&self.ledger, &self.scope, system.implies(row), system.ids.clone())
+        Prover::new(&self.ledger, &self.scope, &self.attempts, system.implies(row), system.ids.clone())
     }
 
     /// Whether the left side is a name of which nothing is known yet, so that there is nothing to try.

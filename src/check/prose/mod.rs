@@ -1,5 +1,6 @@
 //! Checks a document in place: judges each link by what the text before it has said.
 
+mod attempts;
 mod custom;
 mod evidence;
 mod judge;
@@ -13,8 +14,10 @@ mod solving;
 mod tests;
 mod wording;
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use self::attempts::Attempts;
 use self::memory::Trail;
 use self::solving::Live;
 use crate::document::{Content, Document};
@@ -44,6 +47,7 @@ pub fn document(document: &Document, detail: Detail) -> Findings {
         detail,
         ledger: Ledger::default(),
         live: Live::default(),
+        attempts: RefCell::default(),
         readings: vec![None; outline.sides.len()],
         trails: vec![None; outline.links.len()],
         steps: vec![None; outline.links.len()],
@@ -60,6 +64,7 @@ struct Checker<'a> {
     scope: Scope,
     ledger: Ledger,
     live: Live,
+    attempts: RefCell<Attempts>,
     /// For each side, once it has been resolved.
     readings: Vec<Option<Result<Reading, Fault>>>,
     /// For each link, what its chain has shown up to there.

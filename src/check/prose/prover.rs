@@ -1,7 +1,8 @@
 //! Which of a document's facts to try on a step, the cheapest and safest first.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
+use super::attempts::{Attempts, Failure};
 use super::relevance::{is_hopeless, premises};
 use super::slip::unknowns;
 use crate::algebra::{Proof, Settings, Unproved, prove};
@@ -45,6 +46,7 @@ pub struct Support {
 pub struct Prover<'a> {
     ledger: &'a Ledger,
     scope: &'a Scope,
+    attempts: &'a RefCell<Attempts>,
     claim: Claim,
     /// The facts that the claim has as its premises.
     premises: Vec<FactId>,
@@ -64,10 +66,17 @@ pub struct Reading {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(ledger: &'a Ledger, scope: &'a Scope, claim: Claim, premises: Vec<FactId>) -> Self {
+    pub fn new(
+        ledger: &'a Ledger,
+        scope: &'a Scope,
+        attempts: &'a RefCell<Attempts>,
+        claim: Claim,
+        premises: Vec<FactId>,
+    ) -> Self {
         Prover {
             ledger,
             scope,
+            attempts,
             claim,
             premises,
             tried: Vec::new(),
@@ -124,6 +133,9 @@ impl<'a> Prover<'a> {
         let admits = |entry: &Entry| !matches!(entry.role, Role::Setting | Role::Refuted) && self.may_use(entry);
         [(written, false)].into_iter().chain(differs.then_some((unfolded, true))).find_map(|(mut reading, unfold)| {
             let facts = self.facts(&mut reading, unfold, &admits);
+            if self.attempts.borrow().is_too_large(&reading.claim, &facts) {
+                return None;
+            }
             let is_hopeful = |guess: &Vec<Statement>| !is_hopeless(&reading.claim, &with(&facts, guess));
             let mut hopeful = guesses(&reading.claim).into_iter().filter(is_hopeful);
             let found = hopeful.find_map(|guess| assuming_fewest(&reading.claim, &facts, guess, WORK))?;
@@ -256,20 +268,12 @@ impl<'a> Prover<'a> {
             return None;
         }
         self.tried.push(key);
-        if is_hopeless(&reading.claim, &facts) {
-            return None;
-        }
         if !self.is_equation() {
             facts = with(&facts, &self.scope.counts(&reading.claim));
         }
         let strict = Settings { work: self.work(), ..Settings::default() };
-        let mut proof = match prove(&reading.claim, &facts, Settings { lenient: true, ..strict }) {
-            Ok(proof) => proof,
-            Err(failure) => {
-                self.patience -= usize::from(failure == Unproved::Work);
-                return None;
-            }
-        };
+        let outcome = self.attempts.borrow_mut().prove(&reading.claim, &facts, Settings { lenient: true, ..strict });
+        let mut proof = outcome.map_err(|failure| self.patience -= usize::from(failure != Failure::NoProof)).ok()?;
         if !proof.assumed().is_empty() {
             if facts.is_empty() {
                 let is_bound = |entry: &Entry| entry.relation.sign != Sign::Equal && entry.role == Role::Equation;
@@ -287,7 +291,7 @@ impl<'a> Prover<'a> {
             return false;
         };
         let denial = Claim::Holds(Relation { sign: Sign::Equal, ..relation.clone() });
-        let denial = Prover::new(self.ledger, self.scope, denial, Vec::new()).unfolded().claim;
+        let denial = Prover::new(self.ledger, self.scope, self.attempts, denial, Vec::new()).unfolded().claim;
         prove(&denial, &[], Settings { lenient: true, work: WORK, ..Settings::default() }).is_ok()
     }
 
