@@ -1,6 +1,7 @@
 //! Sums, products and whole powers, with the relations that some atoms obey.
 
 use dashu_base::{BitTest, UnsignedAbs};
+use smallvec::SmallVec;
 
 use super::Unproved;
 use super::atom::{Head, Label, UNIT};
@@ -32,8 +33,14 @@ pub fn number_power(base: &Rational, exponent: i64) -> Outcome<Rational> {
     Ok(if exponent < 0 { Rational::ONE / power } else { power })
 }
 
+pub type Summands = SmallVec<[Poly; 6]>;
+
 impl Algebra {
-    pub fn add(&mut self, summands: Vec<Poly>) -> Outcome<Poly> {
+    pub fn add(&mut self, summands: impl Into<Summands>) -> Outcome<Poly> {
+        let summands = summands.into();
+        if let [only] = &summands[..] {
+            return self.spend(only.len()).map(|()| only.clone());
+        }
         let mut sizes = summands.iter().filter(|poly| !poly.is_zero()).map(|poly| self.atoms.size(poly));
         if sizes.next().is_some_and(|first| sizes.any(|size| size != first)) {
             return Err(Unproved::Shapes);
@@ -204,7 +211,7 @@ impl Algebra {
     /// Keeps a polynomial whole, as one atom.
     pub fn seal(&mut self, label: Label, arguments: &[Id], body: &Poly) -> Poly {
         let parts = [arguments, &[self.atoms.value(body)]].concat();
-        Poly::atom(self.atoms.intern(Head::Sealed(label), &parts, self.atoms.size(body)))
+        self.atoms.make(Head::Sealed(label), &parts, self.atoms.size(body))
     }
 
     /// The argument of a function: open to `law` if that is on, and sealed against it if not.

@@ -199,6 +199,16 @@ impl Atoms {
         id
     }
 
+    /// An atom, as a polynomial.
+    pub fn make(&mut self, head: Head, parts: &[Id], size: Option<Size>) -> Poly {
+        let atom = self.intern(head, parts, size);
+        self.poly(atom)
+    }
+
+    pub fn make_scalar(&mut self, head: Head, parts: &[Id]) -> Poly {
+        self.make(head, parts, None)
+    }
+
     /// A polynomial as one atom.
     pub fn value(&mut self, poly: &Poly) -> Id {
         let is_unit = poly.as_constant().is_some_and(Rational::is_one);

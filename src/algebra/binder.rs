@@ -14,7 +14,7 @@ impl Algebra {
     /// A term that may also be ±∞.
     pub fn bound(&mut self, term: &Term) -> Outcome<Poly> {
         match &**term {
-            Node::Infinity => Ok(Poly::atom(self.atoms.scalar(Head::Infinity, &[]))),
+            Node::Infinity => Ok(self.atoms.make_scalar(Head::Infinity, &[])),
             Node::Neg(inner) if **inner == Node::Infinity => Ok(self.bound(inner)?.negated()),
             _ => self.normalise(term),
         }

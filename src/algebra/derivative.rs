@@ -83,7 +83,7 @@ impl Algebra {
     fn unevaluated(&mut self, body: &Poly, variable: Id) -> Poly {
         let size = self.atoms.size(body).or(self.atoms.info(variable).size);
         let body = self.atoms.value(body);
-        Poly::atom(self.atoms.intern(Head::Derivative, &[body, variable], size))
+        self.atoms.make(Head::Derivative, &[body, variable], size)
     }
 
     /// The product rule.
@@ -170,20 +170,20 @@ impl Algebra {
                 self.power(&self.atoms.argument(part), -1)?
             }
             Head::Log => self.atom_power(part, -ONE)?,
-            Head::Sin => Poly::atom(self.atoms.scalar(Head::Cos, &[part])),
-            Head::Cos => Poly::atom(self.atoms.scalar(Head::Sin, &[part])).negated(),
+            Head::Sin => self.atoms.make_scalar(Head::Cos, &[part]),
+            Head::Cos => self.atoms.make_scalar(Head::Sin, &[part]).negated(),
             Head::Factorial => {
-                let digamma = Poly::atom(self.atoms.scalar(Head::Digamma(0), &[part]));
+                let digamma = self.atoms.make_scalar(Head::Digamma(0), &[part]);
                 self.mul(&own, &digamma)?
             }
             Head::Digamma(order) => {
-                Poly::atom(self.atoms.scalar(Head::Digamma(order.checked_add(1).ok_or(Unproved::Work)?), &[part]))
+                self.atoms.make_scalar(Head::Digamma(order.checked_add(1).ok_or(Unproved::Work)?), &[part])
             }
             Head::Apply(function) => self.slope_of_inverse(*function, &u)?,
             Head::Call(symbol, places, opaque) if self.atoms.size(&u).is_none() => {
                 let mut places = [places.as_slice(), &[place]].concat();
                 places.sort_unstable();
-                Poly::atom(self.atoms.intern(Head::Call(symbol.clone(), places, *opaque), &atom.parts, atom.size))
+                self.atoms.make(Head::Call(symbol.clone(), places, *opaque), &atom.parts, atom.size)
             }
             Head::Expectation if !self.atoms.reach(change).random || self.atoms.reach(&u).random => {
                 return self.expectation(change).map(Some);

@@ -101,7 +101,7 @@ impl Algebra {
                 let mirrored = self.transpose_letter(letter)?.as_atom().map(|transposed| [transposed, column, row]);
                 let mirrored = mirrored.filter(|parts| *self.atoms.head(parts[0]) != Head::Transposed);
                 let parts = mirrored.map_or([letter, row, column], |mirrored| mirrored.min([letter, row, column]));
-                Ok(Poly::atom(self.atoms.scalar(Head::Entry, &parts)))
+                Ok(self.atoms.make_scalar(Head::Entry, &parts))
             }
         }
     }
@@ -116,7 +116,7 @@ impl Algebra {
             return Poly::one();
         }
         let total = self.atoms.value(&self.total(sizes));
-        Poly::atom(self.atoms.intern(Head::Block(block, sizes.clone()), &[], Some((total, sizes[block]))))
+        self.atoms.make(Head::Block(block, sizes.clone()), &[], Some((total, sizes[block])))
     }
 
     /// A matrix from its rows of blocks.

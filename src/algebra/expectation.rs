@@ -98,7 +98,7 @@ impl Algebra {
 
     fn mean_of(&mut self, core: &Poly) -> Poly {
         let body = self.atoms.value(core);
-        Poly::atom(self.atoms.intern(Head::Expectation, &[body], self.atoms.size(core)))
+        self.atoms.make(Head::Expectation, &[body], self.atoms.size(core))
     }
 
     /// The product with one random Σ in it taken off, and the indices of that Σ.
@@ -153,7 +153,7 @@ impl Algebra {
         let letters = match trace {
             Some(trace) => {
                 scalars = scalars.without(trace);
-                self.atoms.parts(trace).to_vec()
+                self.atoms.parts(trace).into()
             }
             None => word.map(|word| self.letters(word)).unwrap_or_default(),
         };

@@ -6,20 +6,19 @@ use super::Unproved;
 use super::arithmetic::product_power;
 use super::atom::{Head, UNIT};
 use super::engine::{Algebra, Outcome};
+use super::matrix::Letters;
 use super::poly::{Id, ONE, Poly, Product};
 use super::signs::Signs;
 
 impl Algebra {
     /// The shortest square word with which every word of a matrix starts, or ends.
-    pub fn common_square_end(&self, matrix: &Poly, at_start: bool) -> Option<Vec<Id>> {
+    pub fn common_square_end(&self, matrix: &Poly, at_start: bool) -> Option<Letters> {
         let end_of = |word: Id| {
-            let (mut letters, (rows, columns)) = (self.letters(word), self.size_of(word));
-            if at_start {
-                letters.truncate(1 + letters.iter().position(|&letter| self.size_of(letter).1 == rows)?);
-                Some(letters)
-            } else {
-                Some(letters.split_off(letters.iter().rposition(|&letter| self.size_of(letter).0 == columns)?))
-            }
+            let (letters, (rows, columns)) = (self.letters(word), self.size_of(word));
+            Some(Letters::from_slice(match at_start {
+                true => &letters[..=letters.iter().position(|&letter| self.size_of(letter).1 == rows)?],
+                false => &letters[letters.iter().rposition(|&letter| self.size_of(letter).0 == columns)?..],
+            }))
         };
         let words = self.by_word(matrix);
         let first = end_of(words.first()?.0)?;
@@ -78,7 +77,7 @@ impl Algebra {
                 None if self.has_rank_one(&factor) => return Err(Unproved::Undefined),
                 None => {
                     let factor = self.atoms.value(&factor);
-                    Poly::atom(self.atoms.intern(Head::Inverse, &[factor], Some(size)))
+                    self.atoms.make(Head::Inverse, &[factor], Some(size))
                 }
             };
             inverse = self.mul(&factor, &inverse)?;
@@ -97,22 +96,23 @@ impl Algebra {
 
     /// With P = cL + R, where L is its longest word: P⁻¹L = (I − P⁻¹R)/c, and likewise LP⁻¹.
     pub fn cancel_inverse(&mut self, letters: &[Id], place: usize) -> Outcome<Option<(Range<usize>, Poly)>> {
-        let (inverse, matrix) = (Poly::atom(letters[place]), self.atoms.argument(letters[place]));
+        let matrix = self.atoms.argument(letters[place]);
         let rank = |(word, coefficient): &(Id, Poly)| {
             let length = self.letters(*word).len();
             (length > 0 && !self.is_outer_product(*word), length, coefficient.as_constant().is_some())
         };
         let Some((word, coefficient)) = self.by_word(&matrix).into_iter().max_by_key(rank) else { return Ok(None) };
-        let (lead, rest) = (self.letters(word), matrix.filter(|term| term.0.exponent(word) != ONE));
-        let (run, product) = if lead.is_empty() {
+        let lead = self.letters(word);
+        let is_after = letters[place + 1..].starts_with(&lead);
+        if lead.is_empty() || !(is_after || letters[..place].ends_with(&lead)) {
             return Ok(None);
-        } else if letters[place + 1..].starts_with(&lead) {
-            (place..place + 1 + lead.len(), self.nested(|algebra| algebra.mul(&inverse, &rest))?)
-        } else if letters[..place].ends_with(&lead) {
-            (place - lead.len()..place + 1, self.nested(|algebra| algebra.mul(&rest, &inverse))?)
-        } else {
-            return Ok(None);
+        }
+        let (inverse, rest) = (self.atoms.poly(letters[place]), matrix.filter(|term| term.0.exponent(word) != ONE));
+        let (run, factors) = match is_after {
+            true => (place..place + 1 + lead.len(), [&inverse, &rest]),
+            false => (place - lead.len()..place + 1, [&rest, &inverse]),
         };
+        let product = self.nested(|algebra| algebra.product(factors))?;
         let value = self.identity(self.size_of(word))?.minus(&product);
         Ok(Some((run, self.divide(&value, &coefficient)?)))
     }
@@ -135,7 +135,7 @@ impl Algebra {
                 None => {
                     let transposed = self.transpose(&factor)?;
                     let least = self.atoms.value(&factor).min(self.atoms.value(&transposed));
-                    Poly::atom(self.atoms.scalar(Head::Determinant, &[least]))
+                    self.atoms.make_scalar(Head::Determinant, &[least])
                 }
             };
             determinant = self.mul(&determinant, &factor)?;

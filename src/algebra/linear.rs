@@ -96,13 +96,14 @@ impl Algebra {
     /// Moves constant matrices out at both ends: Σ(βᵀxᵢ)² = βᵀ(Σxᵢxᵢᵀ)β, and E(XᵀAX) = tr(A·E(XXᵀ)).
     fn unwrap(&mut self, inside: Monomial, acts: Acts) -> Outcome<Unwrapped> {
         let (mut scalars, word) = self.split_word(&inside);
-        let mut letters = word.map(|word| self.letters(word)).unwrap_or_default();
+        let letters = word.map(|word| self.letters(word)).unwrap_or_default();
         let constant = |letter: &&Id| !self.acts_on(acts, **letter);
         let (before, after) =
             (letters.iter().take_while(constant).count(), letters.iter().rev().take_while(constant).count());
-        let right = self.word(&letters.split_off(letters.len() - after))?;
-        let core = self.word(&letters.split_off(before))?;
-        let mut parts = Unwrapped { left: self.word(&letters)?, core, right, traced: false };
+        let (letters, right) = letters.split_at(letters.len() - after);
+        let (left, core) = letters.split_at(before);
+        let (right, core) = (self.word(right)?, self.word(core)?);
+        let mut parts = Unwrapped { left: self.word(left)?, core, right, traced: false };
         for &(atom, exponent) in inside.factors() {
             for _ in 0..(exponent / ONE).min(2) {
                 if *self.atoms.head(atom) == Head::Trace && self.attach(&mut parts, atom, acts)? {

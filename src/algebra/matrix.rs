@@ -1,10 +1,15 @@
 //! Matrices as words in letters that don't commute, with transposes at the letters and 1×1 runs moved out.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Unproved;
+use super::arithmetic::Summands;
 use super::atom::{Head, Label, Size, UNIT};
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly};
 use crate::laws::Law;
+
+pub type Letters = SmallVec<[Id; 8]>;
 
 impl Algebra {
     /// The numbers of a term, and its matrix.
@@ -13,17 +18,22 @@ impl Algebra {
         (word.map_or_else(|| monomial.clone(), |word| monomial.without(word)), word)
     }
 
-    pub fn letters(&self, word: Id) -> Vec<Id> {
+    pub fn letters(&self, word: Id) -> Letters {
         match self.atoms.head(word) {
-            Head::Word | Head::Identity(_) => self.atoms.parts(word).to_vec(),
-            _ => vec![word],
+            Head::Word | Head::Identity(_) => Letters::from_slice(self.atoms.parts(word)),
+            _ => Letters::from_slice(&[word]),
         }
     }
 
     /// Each word of a matrix, with its coefficient.
-    pub fn by_word(&self, matrix: &Poly) -> Vec<(Id, Poly)> {
-        let mut words = matrix.distinct_atoms();
-        words.retain(|&atom| self.atoms.info(atom).size.is_some());
+    pub fn by_word(&self, matrix: &Poly) -> SmallVec<[(Id, Poly); 2]> {
+        let is_word = |&atom: &Id| self.atoms.info(atom).size.is_some();
+        if let Some(word) = matrix.as_atom().filter(is_word) {
+            return smallvec![(word, Poly::one())];
+        }
+        let mut words: Letters = matrix.atoms().filter(is_word).collect();
+        words.sort_unstable();
+        words.dedup();
         words.into_iter().map(|word| (word, matrix.coefficient(word, ONE))).collect()
     }
 
@@ -35,26 +45,23 @@ impl Algebra {
         match rows {
             _ if rows != columns => Err(Unproved::Shapes),
             UNIT => Ok(Poly::one()),
-            _ => Ok(Poly::atom(self.atoms.intern(Head::Identity(rows), &[], Some((rows, rows))))),
+            _ => Ok(self.atoms.make(Head::Identity(rows), &[], Some((rows, rows)))),
         }
     }
 
     pub fn ones(&mut self, rows: Id) -> Poly {
-        if rows == UNIT {
-            Poly::one()
-        } else {
-            Poly::atom(self.atoms.intern(Head::Ones(rows), &[], Some((rows, UNIT))))
-        }
+        if rows == UNIT { Poly::one() } else { self.atoms.make(Head::Ones(rows), &[], Some((rows, UNIT))) }
     }
 
     pub fn matrix_product(&mut self, a: &Poly, b: &Poly) -> Outcome<Poly> {
-        let (mut summands, right) = (Vec::new(), self.by_word(b));
+        let (mut summands, right) = (Summands::new(), self.by_word(b));
         for (first, x) in self.by_word(a) {
             for (second, y) in &right {
                 if self.size_of(first).1 != self.size_of(*second).0 {
                     return Err(Unproved::Shapes);
                 }
-                let letters = [self.letters(first), self.letters(*second)].concat();
+                let mut letters = self.letters(first);
+                letters.extend_from_slice(&self.letters(*second));
                 let word = if letters.is_empty() { Poly::atom(first) } else { self.word(&letters)? };
                 summands.push(self.product([&x, y, &word])?);
             }
@@ -66,7 +73,7 @@ impl Algebra {
     pub fn word(&mut self, letters: &[Id]) -> Outcome<Poly> {
         let (first, last) = match *letters {
             [] => return Ok(Poly::one()),
-            [letter] => return Ok(Poly::atom(letter)),
+            [letter] => return Ok(self.atoms.poly(letter)),
             [first, .., last] => (first, last),
         };
         self.spend(letters.len())?;
@@ -82,7 +89,7 @@ impl Algebra {
             let rest = self.word(&[&letters[..start], &letters[end + 1..]].concat())?;
             return self.mul(&number, &rest);
         }
-        Ok(Poly::atom(self.atoms.intern(Head::Word, letters, Some((self.size_of(first).0, self.size_of(last).1)))))
+        Ok(self.atoms.make(Head::Word, letters, Some((self.size_of(first).0, self.size_of(last).1))))
     }
 
     /// The word with one inverse cancelled, or one pair of blocks multiplied.
@@ -111,9 +118,9 @@ impl Algebra {
         if self.atoms.size(matrix).is_none() {
             return Ok(matrix.clone());
         }
-        let mut summands = Vec::new();
+        let mut summands = Summands::new();
         for (word, coefficient) in self.by_word(matrix) {
-            let letters = if *self.atoms.head(word) == Head::Word { self.letters(word) } else { vec![word] };
+            let letters = if *self.atoms.head(word) == Head::Word { self.letters(word) } else { smallvec![word] };
             let mut transposed = coefficient;
             for &letter in letters.iter().rev() {
                 let letter = self.nested(|algebra| algebra.transpose_letter(letter))?;
@@ -151,7 +158,7 @@ impl Algebra {
         if rows != columns {
             return Err(Unproved::Shapes);
         }
-        let mut summands = Vec::new();
+        let mut summands = Summands::new();
         for (word, coefficient) in self.by_word(matrix) {
             let letters = self.letters(word);
             let trace = if letters.is_empty() { self.atoms.poly(rows) } else { self.cycle(&letters)? };
@@ -162,8 +169,8 @@ impl Algebra {
 
     /// The trace of a word, as the least of its rotations and those of its transpose.
     fn cycle(&mut self, letters: &[Id]) -> Outcome<Poly> {
-        let rotations =
-            |letters: &[Id]| (0..letters.len()).map(|k| [&letters[k..], &letters[..k]].concat()).collect::<Vec<_>>();
+        let rotated = |letters: &[Id], by: usize| letters[by..].iter().chain(&letters[..by]).copied().collect();
+        let rotations = |letters: &[Id]| (0..letters.len()).map(|by| rotated(letters, by)).collect::<Vec<Letters>>();
         let mut forms = rotations(letters);
         self.spend(letters.len() * letters.len())?;
         for form in &forms {
@@ -196,9 +203,9 @@ impl Algebra {
             }
             forms.extend(rotations(&transposed));
         }
-        let transposes = |form: &Vec<Id>| form.iter().filter(|&&l| *self.atoms.head(l) == Head::Transposed).count();
-        let least = forms.into_iter().min_by(|a, b| (transposes(a), a).cmp(&(transposes(b), b))).unwrap_or_default();
-        Ok(Poly::atom(self.atoms.scalar(Head::Trace, &least)))
+        let transposes = |form: &Letters| form.iter().filter(|&&l| *self.atoms.head(l) == Head::Transposed).count();
+        let least = forms.iter().min_by_key(|&form| (transposes(form), form)).map_or(letters, |form| form);
+        Ok(self.atoms.make_scalar(Head::Trace, least))
     }
 
     /// The n of 1ₙᵀ1ₙ.

@@ -160,7 +160,7 @@ impl Algebra {
         let (mut letters, wanted) = (self.atoms.parts(atom).to_vec(), self.letters(pattern));
         let is_trace = *self.atoms.head(atom) == Head::Trace;
         for _ in 0..if is_trace { letters.len() } else { 1 } {
-            if let Some(start) = letters.windows(wanted.len().max(1)).position(|run| run == wanted) {
+            if let Some(start) = letters.windows(wanted.len().max(1)).position(|run| *run == *wanted) {
                 let replaced = self.splice(&letters, start..start + wanted.len(), value)?;
                 return if is_trace { self.trace(&replaced).map(Some) } else { Ok(Some(replaced)) };
             }

@@ -1,7 +1,7 @@
 //! From a term to its normal form. A law that is off leaves its argument sealed.
 
 use super::Unproved;
-use super::arithmetic::product_power;
+use super::arithmetic::{Summands, product_power};
 use super::atom::{Head, Label, Parts, Size, UNIT};
 use super::domain::Requirement;
 use super::engine::{Algebra, Outcome};
@@ -53,8 +53,8 @@ pub enum PowerCase {
 }
 
 impl Algebra {
-    fn all(&mut self, terms: &[Term]) -> Outcome<Vec<Poly>> {
-        let mut polys = Vec::with_capacity(terms.len());
+    fn all(&mut self, terms: &[Term]) -> Outcome<Summands> {
+        let mut polys = Summands::with_capacity(terms.len());
         for term in terms {
             polys.push(self.normalise(term)?);
         }
@@ -66,7 +66,7 @@ impl Algebra {
         match &**term {
             Node::Number(value) if value.is_one() => Ok(Poly::one()),
             Node::Number(value) => Ok(Poly::constant(value.clone())),
-            Node::Pi => Ok(Poly::atom(self.atoms.scalar(Head::Pi, &[]))),
+            Node::Pi => Ok(self.atoms.make_scalar(Head::Pi, &[])),
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
             Node::Name(symbol, indices) => self.read_name(term, symbol, indices),
             Node::Add(terms) => self.all(terms).and_then(|terms| self.add(terms)),
@@ -111,7 +111,8 @@ impl Algebra {
                 self.transpose(&row).and_then(|row| self.mul(&column, &row))
             }
             Node::Grid(rows) => {
-                rows.iter().map(|row| self.all(row)).collect::<Outcome<Vec<_>>>().and_then(|rows| self.grid(&rows))
+                let rows = rows.iter().map(|row| Ok(self.all(row)?.into_vec())).collect::<Outcome<Vec<_>>>()?;
+                self.grid(&rows)
             }
             Node::Entry(matrix, row, column) => {
                 let (matrix, row, column) = (self.normalise(matrix)?, self.normalise(row)?, self.normalise(column)?);
@@ -136,8 +137,7 @@ impl Algebra {
 
     fn application(&mut self, head: Head, symbol: &Symbol, arguments: &[Term]) -> Outcome<Poly> {
         let (parts, size) = (self.arguments(arguments)?, self.size_of_symbol(symbol)?);
-        let atom = self.atoms.intern(head, &parts, size);
-        Ok(self.atoms.poly(atom))
+        Ok(self.atoms.make(head, &parts, size))
     }
 
     fn arguments(&mut self, terms: &[Term]) -> Outcome<Parts> {
@@ -341,7 +341,7 @@ impl Algebra {
             (Err(Unproved::Shapes) | Ok(None), _) => {
                 let base = self.normalise(base)?;
                 let parts = [self.atoms.value(&base), self.atoms.value(&exponent)];
-                Ok(Poly::atom(self.atoms.intern(Head::Power, &parts, self.atoms.size(&base))))
+                Ok(self.atoms.make(Head::Power, &parts, self.atoms.size(&base)))
             }
             (Err(error), _) => Err(error),
             (Ok(Some(factors)), _) => self.read_real_power(base, &factors, &exponent),

@@ -1,6 +1,7 @@
 //! Sparse polynomials over atoms, with exact coefficients. Here atoms are free variables, with no relations.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use dashu_base::{Sign, SquareRoot, UnsignedAbs};
@@ -200,8 +201,22 @@ impl PartialOrd for Monomial {
 pub type Product = (Monomial, Rational);
 
 /// Terms in falling order, none of them zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Poly(Rc<SmallVec<[Product; 1]>>);
+
+/// Of each coefficient only the lowest words count, which tell nearly all apart.
+impl Hash for Poly {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for (monomial, coefficient) in self.terms() {
+            monomial
+                .factors()
+                .iter()
+                .for_each(|&(atom, exponent)| state.write_i64(exponent ^ (i64::from(atom.0) << 40)));
+            let (sign, words) = coefficient.numerator().as_sign_words();
+            (sign, words.first(), coefficient.denominator().as_words().first()).hash(state);
+        }
+    }
+}
 
 impl Poly {
     pub fn zero() -> Poly {

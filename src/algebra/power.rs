@@ -70,8 +70,8 @@ impl Algebra {
         for &(atom, exponent) in self.magnitude(number)?.factors() {
             let log = match self.atoms.head(atom) {
                 Head::Exp => self.atoms.argument(atom),
-                Head::Abs => Poly::atom(self.atoms.scalar(Head::Log, &[self.atoms.inner(atom)])),
-                _ => Poly::atom(self.atoms.scalar(Head::Log, &[atom])),
+                Head::Abs => self.atoms.make_scalar(Head::Log, &[self.atoms.inner(atom)]),
+                _ => self.atoms.make_scalar(Head::Log, &[atom]),
             };
             summands.push(log.scale(&as_rational(exponent)));
         }
@@ -134,7 +134,7 @@ impl Algebra {
             (_, true) => Poly::one(),
             _ => {
                 let number = self.atoms.value(&number);
-                Poly::atom(self.atoms.scalar(Head::Negative, &[number]))
+                self.atoms.make_scalar(Head::Negative, &[number])
             }
         })
     }

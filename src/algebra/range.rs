@@ -28,7 +28,7 @@ impl Algebra {
         }
         let negated = difference.terms().first().is_some_and(|term| is_negative(&term.1));
         let difference = self.atoms.value(&if negated { difference.negated() } else { difference.clone() });
-        Ok(Poly::atom(self.atoms.scalar(Head::Delta, &[difference])))
+        Ok(self.atoms.make_scalar(Head::Delta, &[difference]))
     }
 
     /// [a ≥ 0]
@@ -38,7 +38,7 @@ impl Algebra {
             return Ok(Poly::constant(i64::from(signs != Signs::NEGATIVE)));
         }
         let difference = self.atoms.value(difference);
-        Ok(Poly::atom(self.atoms.scalar(Head::Step, &[difference])))
+        Ok(self.atoms.make_scalar(Head::Step, &[difference]))
     }
 
     /// The σ and r of σ·index + r, where σ is ±1. True stands for −1.
@@ -69,7 +69,7 @@ impl Algebra {
     /// The terms at `from`, `from` + 1, … and so on, `count` of them.
     pub fn terms_from(&mut self, index: Id, summand: &Poly, from: &Poly, count: i64) -> Outcome<Poly> {
         let terms =
-            (0..count).map(|step| self.substitute(summand, index, &from.offset(step))).collect::<Outcome<_>>()?;
+            (0..count).map(|step| self.substitute(summand, index, &from.offset(step))).collect::<Outcome<Vec<_>>>()?;
         self.add(terms)
     }
 

@@ -125,7 +125,7 @@ impl Algebra {
         let [mut roots, mut exponent, mut turns] = [Poly::zero(), Poly::zero(), Poly::zero()];
         for &(atom, times) in monomial.over(&plain).factors() {
             let (total, inside) = match self.atoms.head(atom) {
-                Head::Abs => (&mut roots, Poly::atom(self.atoms.scalar(Head::Log, &[self.atoms.inner(atom)]))),
+                Head::Abs => (&mut roots, self.atoms.make_scalar(Head::Log, &[self.atoms.inner(atom)])),
                 Head::Exp => (&mut exponent, self.atoms.argument(atom)),
                 _ => (&mut turns, self.atoms.argument(atom)),
             };

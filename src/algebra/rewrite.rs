@@ -185,7 +185,7 @@ impl Algebra {
             }
             (head, _) => {
                 let parts = parts.iter().map(|part| self.argument(part)).collect::<Outcome<Parts>>()?;
-                Ok(Poly::atom(self.atoms.intern(head.clone(), &parts, atom.size)))
+                Ok(self.atoms.make(head.clone(), &parts, atom.size))
             }
         }
     }

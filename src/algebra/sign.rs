@@ -18,6 +18,14 @@ const FULL_FUEL: u32 = 2000;
 /// A known polynomial with more terms than this is no use to a shorter one.
 const SHORT: usize = 4;
 
+/// The sign of a·k + b for numbers a and b, from that of k.
+fn sign_as_line(poly: &Poly, known: &Poly, signs: Signs) -> Option<Signs> {
+    if poly == known {
+        return Some(signs);
+    }
+    poly.as_line_in(known).map(|(factor, offset)| signs.times(Signs::of(&factor)).plus(Signs::of(&offset)))
+}
+
 impl Algebra {
     pub fn sign(&mut self, poly: &Poly) -> Outcome<Signs> {
         self.search(poly, DEPTH, FUEL)
@@ -134,8 +142,8 @@ impl Algebra {
     fn known_sign(&mut self, poly: &Poly) -> Signs {
         let mut signs = Signs::ANY;
         for known in &self.knowledge.known {
-            if let Some((factor, offset)) = poly.as_line_in(&known.poly) {
-                let narrowed = signs.and(known.signs.times(Signs::of(&factor)).plus(Signs::of(&offset)));
+            if let Some(line) = sign_as_line(poly, &known.poly, known.signs) {
+                let narrowed = signs.and(line);
                 self.used |= if narrowed == signs { 0 } else { known.source.reasons() };
                 signs = narrowed;
             }
@@ -379,9 +387,9 @@ impl Algebra {
         depth: u8,
     ) -> Outcome<Signs> {
         let mut signs = Signs::ANY;
-        if let Some((factor, offset)) = poly.as_line_in(known) {
+        if let Some(line) = sign_as_line(poly, known, known_signs) {
             self.used |= because;
-            return Ok(known_signs.times(Signs::of(&factor)).plus(Signs::of(&offset)));
+            return Ok(line);
         }
         let divides = |lead: &&Product| !lead.0.is_one() && poly.terms().iter().any(|term| lead.0.divides(&term.0));
         let may_help = known_signs != Signs::NOT_ZERO && known.len() <= poly.len() + SHORT;

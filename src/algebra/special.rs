@@ -99,7 +99,7 @@ impl Algebra {
         let times = as_integer(&(coefficient * Rational::from(*parts))).filter(|times| times.abs() <= LARGEST_MULTIPLE);
         let times = times.unwrap_or(if is_negative(coefficient) { -1 } else { 1 });
         let unit = self.atoms.value(&Poly::term(monomial.clone(), coefficient / Rational::from(times)));
-        let [sine, cosine] = [Head::Sin, Head::Cos].map(|head| Poly::atom(self.atoms.scalar(head, &[unit])));
+        let [sine, cosine] = [Head::Sin, Head::Cos].map(|head| self.atoms.make_scalar(head, &[unit]));
         Ok(((sine, cosine), times))
     }
 
@@ -161,10 +161,10 @@ impl Algebra {
             },
         };
         let rest = self.atoms.value(&rest);
-        Ok(whole.plus(&Poly::atom(self.atoms.scalar(Head::Apply(function), &[rest]))))
+        Ok(whole.plus(&self.atoms.make_scalar(Head::Apply(function), &[rest])))
     }
 
     fn quarters_of_pi(&mut self, quarters: i64) -> Poly {
-        Poly::atom(self.atoms.scalar(Head::Pi, &[])).scale(&(Rational::from(quarters) * half() * half()))
+        self.atoms.make_scalar(Head::Pi, &[]).scale(&(Rational::from(quarters) * half() * half()))
     }
 }

@@ -190,7 +190,8 @@ impl Algebra {
             && self.atoms.bit(index) == 1 << unused(free)?
         {
             let (atom, negated) = self.bound_atom(operator, Parts::from_slice(indices), body);
-            return Ok(Poly::term(Monomial::power(atom, ONE), if negated { Rational::NEG_ONE } else { Rational::ONE }));
+            let sum = self.atoms.poly(atom);
+            return Ok(if negated { sum.negated() } else { sum });
         }
         let mut candidates = Vec::new();
         for order in self.orders(indices) {

@@ -80,7 +80,10 @@ impl Value {
     }
 
     pub fn cost(&self) -> u64 {
-        self.entries().iter().map(Dual::cost).sum()
+        match self {
+            Value::Number(number) => number.cost(),
+            Value::Matrix(matrix) => matrix.entries.iter().map(Dual::cost).sum(),
+        }
     }
 
     pub fn map(&self, mut change: impl FnMut(&Dual) -> Dual) -> Value {
@@ -113,7 +116,11 @@ impl Value {
     /// The matrix product, if the shapes fit.
     pub fn times(&self, other: &Value) -> Option<Value> {
         let ((rows, inner), (other_rows, columns)) = (self.shape(), other.shape());
-        let entry = |i, j| (0..inner).fold(Dual::ZERO, |sum, k| &sum + &(self.at(i, k) * other.at(k, j)));
+        let (left, right) = (self.entries(), other.entries());
+        let entry = |i: usize, j: usize| {
+            let products = (0..inner).map(|k| &left[i * inner + k] * &right[k * columns + j]);
+            products.reduce(|sum, product| &sum + &product).unwrap_or(Dual::ZERO)
+        };
         (inner == other_rows).then(|| Value::build((rows, columns), entry))
     }
 

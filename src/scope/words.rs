@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtin::Builtin;
@@ -14,7 +15,7 @@ const LONGEST_WORD: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Words {
-    names: FxHashSet<String>,
+    names: FxHashSet<CompactString>,
     /// Σ is used as a name somewhere.
     sigma_is_name: bool,
     sigma_is_declared: bool,
@@ -29,8 +30,8 @@ fn scripted_letter(tree: &Tree) -> Option<(char, bool)> {
 }
 
 /// The Latin letters side by side at the start of `row`. Only the last may have scripts.
-fn run(row: &[Factor]) -> String {
-    let mut letters = String::new();
+fn run(row: &[Factor]) -> CompactString {
+    let mut letters = CompactString::default();
     for factor in row.iter().take(LONGEST_WORD) {
         match scripted_letter(factor.tree) {
             Some((letter, last)) if letter.is_ascii() && (letters.is_empty() || factor.by == Times::Beside) => {
@@ -50,7 +51,7 @@ fn is_unspaced(row: &[Factor]) -> bool {
 }
 
 /// The run of letters that `tree` is, with or without arguments or accents.
-fn whole_run(tree: &Tree) -> Option<String> {
+fn whole_run(tree: &Tree) -> Option<CompactString> {
     let row = factors(tree);
     let called = usize::from(argument(row.last()).is_some());
     match (&row[0].tree.form, row.len() - called) {
@@ -109,17 +110,17 @@ impl Words {
                 _ => {}
             }
         }
-        let mut runs: FxHashSet<String> = FxHashSet::default();
+        let mut runs: FxHashSet<CompactString> = FxHashSet::default();
         for side in sides {
             self.collect_runs(side, &mut runs, &mut candidates);
         }
         let mut elsewhere: FxHashMap<char, bool> = FxHashMap::default();
         for letters in &runs {
-            let rest = candidates.iter().find(|word| word.len() > 1 && letters.ends_with(*word));
-            let outside = &letters[..letters.len() - rest.map_or(0, String::len)];
+            let rest = candidates.iter().find(|word| word.len() > 1 && letters.ends_with(word.as_str()));
+            let outside = &letters[..letters.len() - rest.map_or(0, CompactString::len)];
             elsewhere.extend(outside.chars().filter(|_| !candidates.contains(letters)).map(|letter| (letter, true)));
         }
-        let is_name = |word: &String| {
+        let is_name = |word: &CompactString| {
             let capitals = word.chars().all(|letter| letter.is_ascii_uppercase());
             word.chars().any(|letter| !elsewhere.contains_key(&letter)) && (word.len() > 2 || capitals)
                 || (capitals && word.contains("SS"))
@@ -128,7 +129,12 @@ impl Words {
         self.names.extend(candidates.into_iter().filter(is_name));
     }
 
-    fn collect_runs(&mut self, tree: &Tree, runs: &mut FxHashSet<String>, candidates: &mut FxHashSet<String>) {
+    fn collect_runs(
+        &mut self,
+        tree: &Tree,
+        runs: &mut FxHashSet<CompactString>,
+        candidates: &mut FxHashSet<CompactString>,
+    ) {
         let row = factors(tree);
         let mut at = 0;
         while let Some(factor) = row.get(at) {
@@ -163,12 +169,18 @@ impl Words {
     }
 
     fn is_misspelt(&self, tree: &Tree) -> bool {
-        let row = factors(tree);
-        let mut found = (0..row.len()).any(|at| self.respelt(&row[at..]).is_some());
-        for factor in &row {
+        let has_misspelt_part = |factor: &Factor| {
+            let mut found = false;
             factor.tree.each_child(&mut |child| found = found || self.is_misspelt(child));
+            found
+        };
+        match tree.form {
+            Form::Number(_) | Form::Letter(_) | Form::Word(_) | Form::Mark(_) => false,
+            _ => {
+                let row = factors(tree);
+                (0..row.len()).any(|at| self.respelt(&row[at..]).is_some()) || row.iter().any(has_misspelt_part)
+            }
         }
-        found
     }
 
     fn mend(&self, tree: &mut Tree) {

@@ -29,7 +29,7 @@ pub enum Accent {
 }
 
 /// What tells one name from another, in whichever notation it was written.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spelling {
     /// `x`, `β` or `SSE`, in Unicode.
     pub letters: CompactString,
@@ -40,6 +40,16 @@ pub struct Spelling {
     pub subscript: Vec<CompactString>,
     /// Likewise: β* has `["*"]`, and y⁽ⁱ⁾ has `["#"]`. Its holes come after the subscript's.
     pub superscript: Vec<CompactString>,
+}
+
+/// Most spellings are one letter, so the empty parts add nothing.
+impl Hash for Spelling {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.letters.bytes().for_each(|byte| state.write_u8(byte));
+        state.write_usize(self.font as usize + 4 * self.subscript.len());
+        self.accents.iter().for_each(|accent| accent.hash(state));
+        self.subscript.iter().chain(&self.superscript).for_each(|part| part.hash(state));
+    }
 }
 
 impl Spelling {

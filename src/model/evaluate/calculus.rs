@@ -127,8 +127,8 @@ impl Evaluator<'_> {
                 monomials.push((Monomial { arity, power, argument }, value.clone()));
             }
         }
-        let function = cell.symbol.clone();
-        self.each_entry(&function, |this, entry| {
+        let shape = self.shape_of(&cell.symbol)?;
+        self.each_entry(shape, |this, entry| {
             cell.entry = entry;
             monomials.iter().try_fold(Dual::ZERO, |sum, (monomial, value)| {
                 cell.monomial = Some(*monomial);

@@ -309,9 +309,9 @@ impl<'a> Evaluator<'a> {
         if let Some((_, value)) = self.names.iter().filter(|_| is_steady).find(is_same) {
             return Ok(value.clone());
         }
-        let value = Value::try_build(shape, |row, column| {
-            cell.entry = (row as u16, column as u16);
-            self.read(&mut cell)
+        let value = self.each_entry(shape, |this, entry| {
+            cell.entry = entry;
+            this.read(&mut cell)
         })?;
         if is_steady && self.names.len() < NAMES {
             self.names.push((cell, value.clone()));
@@ -328,13 +328,12 @@ impl<'a> Evaluator<'a> {
         self.bindings[place].value.clone()
     }
 
-    /// A value of the shape that `symbol` has.
     fn each_entry(
         &mut self,
-        symbol: &Symbol,
+        shape: (usize, usize),
         mut entry: impl FnMut(&mut Self, (u16, u16)) -> Result<Dual, NoValue>,
     ) -> Outcome {
-        Value::try_build(self.shape_of(symbol)?, |row, column| entry(self, (row as u16, column as u16)))
+        Value::try_build(shape, |row, column| entry(self, (row as u16, column as u16)))
     }
 
     fn read(&mut self, cell: &mut Cell) -> Result<Dual, NoValue> {

@@ -54,7 +54,8 @@ impl Evaluator<'_> {
 
     /// The body where the variable is `at`, or has entries near it.
     fn sample(&mut self, variable: &Symbol, at: Real, body: &Term) -> Outcome {
-        let value = self.each_entry(variable, |_, (row, column)| {
+        let shape = self.shape_of(variable)?;
+        let value = self.each_entry(shape, |_, (row, column)| {
             Ok((&at * &Real::fraction(1, (1 + row + column) as i64 * if row == column || column == 0 { 1 } else { 2 }))
                 .into())
         })?;

@@ -28,6 +28,13 @@ pub struct Motion {
     slope: Dual,
 }
 
+impl Motion {
+    #[inline(never)]
+    fn cost(&self) -> u64 {
+        self.value.cost() + 2 * self.slope.cost()
+    }
+}
+
 type Outcome = Result<Dual, NoValue>;
 
 impl Dual {
@@ -69,10 +76,11 @@ impl Dual {
     }
 
     /// What an operation on it costs, in operations on small numbers.
+    #[inline]
     pub fn cost(&self) -> u64 {
         match self {
             Dual::Plain(real) => real.cost(),
-            Dual::Moving(motion) => motion.value.cost() + 2 * motion.slope.cost(),
+            Dual::Moving(motion) => motion.cost(),
         }
     }
 

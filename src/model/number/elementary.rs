@@ -58,6 +58,9 @@ impl<E: End> Interval<E> {
 
     /// eˣ = (e^(x/2ʰ))^(2ʰ)
     pub fn exp(&self) -> Self {
+        if let Some(ready) = self.rising(E::exp) {
+            return ready;
+        }
         let Some(magnitude @ ..=32) = self.magnitude() else { return Self::LOST };
         let halvings = (magnitude + 3).max(0);
         let small = self * &Self::power_of_two(-halvings);
@@ -67,6 +70,9 @@ impl<E: End> Interval<E> {
 
     /// log(2ᵏm) = k·log 2 + 2·artanh((m − 1)/(m + 1)), with m near 1.
     pub fn log(&self) -> Self {
+        if let Some(ready) = self.rising(E::log) {
+            return ready;
+        }
         let Some(k) = self.times(5).over(7).magnitude().and_then(|k| i32::try_from(k).ok()) else { return Self::LOST };
         let (m, one) = (self * &Self::power_of_two((-k).into()), Self::whole(1));
         &(&(&m - &one) / &(&m + &one)).odd_series(1).times(2) + &Self::log_two().times(k)

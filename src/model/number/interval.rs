@@ -35,6 +35,16 @@ pub trait End: Clone + PartialOrd + Neg<Output = Self> {
     fn constants() -> Option<[Interval<Self>; 2]> {
         None
     }
+
+    /// A bound on eˣ, where the type has one ready.
+    fn exp(&self, _: Rounding) -> Option<Self> {
+        None
+    }
+
+    /// Likewise on log x.
+    fn log(&self, _: Rounding) -> Option<Self> {
+        None
+    }
 }
 
 /// IEEE 754 rounds + × ÷ √ to the nearest float, so the true value lies between that float's neighbours.
@@ -87,6 +97,15 @@ impl End for f64 {
 
     fn constants() -> Option<[Interval<f64>; 2]> {
         Some([std::f64::consts::PI, std::f64::consts::LN_2].map(Interval::around))
+    }
+
+    // `libm` errs by less than one unit in the last place. Just below a power of 2 that is two steps.
+    fn exp(&self, rounding: Rounding) -> Option<Self> {
+        step(step(libm::exp(*self), rounding)?, rounding)
+    }
+
+    fn log(&self, rounding: Rounding) -> Option<Self> {
+        step(step(libm::log(*self), rounding)?, rounding)
     }
 }
 
@@ -244,11 +263,14 @@ impl<E: End> Interval<E> {
         self + &Interval(Some((-reach.clone(), reach)))
     }
 
+    /// Its image under a rising function, if `bound` gives both ends.
+    pub fn rising(&self, bound: fn(&E, Rounding) -> Option<E>) -> Option<Self> {
+        let (low, high) = self.0.as_ref()?;
+        Some(Interval(Some((bound(low, Rounding::Down)?, bound(high, Rounding::Up)?))))
+    }
+
     pub fn sqrt(&self) -> Self {
-        match &self.0 {
-            Some((low, high)) if *low > E::whole(0) => Interval(low.root(Rounding::Down).zip(high.root(Rounding::Up))),
-            _ => Self::LOST,
-        }
+        (self.sign() == Some(Ordering::Greater)).then(|| self.rising(E::root)).flatten().unwrap_or(Self::LOST)
     }
 
     pub fn middle(&self) -> f64 {
@@ -256,7 +278,7 @@ impl<E: End> Interval<E> {
     }
 
     /// A product or a quotient is monotone in each operand, so its extremes are at the corners. If `other` is
-    /// positive, the signs of this one's ends say at which.
+    /// of one sign, the signs of this one's ends say at which.
     fn corners(&self, other: &Self, operation: impl Fn(&E, &E, Rounding) -> Option<E>, divides: bool) -> Self {
         let (Some((a, b)), Some((c, d))) = (&self.0, &other.0) else { return Self::LOST };
         let zero = E::whole(0);
@@ -264,6 +286,9 @@ impl<E: End> Interval<E> {
             let (least, most) = if divides { (d, c) } else { (c, d) };
             let low = operation(a, if *a > zero { least } else { most }, Rounding::Down);
             return Interval(low.zip(operation(b, if *b > zero { most } else { least }, Rounding::Up)));
+        }
+        if *d < zero {
+            return -&self.corners(&-other, operation, divides);
         }
         Interval::between(|rounding| {
             let mut extreme = operation(a, c, rounding)?;

@@ -4,7 +4,7 @@ use unicode_normalization::char::compose;
 
 use super::{Level, Printer, contains, has_subscript, is_power, leftmost, order};
 use crate::syntax::symbols::{ACCENTS, FONTS, SUBSCRIPT, SUPERSCRIPT, Script, is_one_subscript, name_of};
-use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Times, Tree};
+use crate::syntax::{Big, Bracket, Derivative, Form, Joined, Notation, Separator, Times, Tree};
 use crate::term::{Font, Operator};
 
 impl Printer {
@@ -116,10 +116,15 @@ impl Printer {
     /// In small characters if Unicode has them all, else after `_` or `^`.
     pub(super) fn plain_script(&mut self, level: Level, script: &Tree) {
         let sizes = if level == Level::Sub { &SUBSCRIPT } else { &SUPERSCRIPT };
+        let is_apart = self.out.text.chars().next_back().is_none_or(|last| sizes.plain(last).is_none());
+        let end = self.out.text.len();
+        if self.is_unicode() && is_apart && put_small(script, sizes, &mut self.out.text).is_some() {
+            return;
+        }
+        self.out.text.truncate(end);
         // Small letters are hard to read in a long exponent, and would join a small script just before.
         let is_legible =
             level == Level::Sub || !contains(script, |form| matches!(form, Form::Word(_) | Form::Product(_)));
-        let is_apart = self.out.text.chars().next_back().is_none_or(|last| sizes.plain(last).is_none());
         let start = self.bare_script(level.sign(), script);
         let text = &self.out.text[start..];
         if self.is_unicode() && is_legible && is_apart && shrink(text, sizes, &mut self.spare).is_some() {
@@ -239,6 +244,21 @@ impl Printer {
             self.limits(None, times.as_ref());
         }
         self.unbroken = unbroken;
+    }
+}
+
+/// Appends the usual scripts, 2, i and 1,i, in small characters. Any other is printed first and shrunk after.
+fn put_small(script: &Tree, sizes: &Script, text: &mut String) -> Option<()> {
+    let mut put = |plain| sizes.small(plain).map(|small| text.push(small));
+    match &script.form {
+        Form::Letter(letter) => put(*letter),
+        Form::Number(digits) => digits.chars().try_for_each(put),
+        Form::List(pair) if let [first, Joined { by: Separator::Comma, tree: second, .. }] = &pair[..] => {
+            put_small(&first.tree, sizes, text)?;
+            text.push(',');
+            put_small(second, sizes, text)
+        }
+        _ => None,
     }
 }
 

@@ -55,7 +55,7 @@ impl<'a> Paragraph<'a> {
         let written = text[span.clone()].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let start = span.end - written.len();
         let keyword = written.split(char::is_whitespace).next().filter(|word| KEYWORDS.contains(word));
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(written.len().min(1024) / 2);
         let comment = lexer::lex(text, start + keyword.map_or(0, str::len)..span.end, Dialect::Mixed, &mut tokens);
         let end = start + text[start..comment.unwrap_or(span.end)].trim_end().len();
         let comments = comment.map(|start| start..span.end).into_iter().collect();

@@ -105,15 +105,19 @@ fn compared(input: Input) -> Parsed {
 }
 
 fn sign(input: Input) -> Parsed<(Plus, Span)> {
-    let is_mark = stands_alone(input);
-    token(move |kind| if let (Kind::Plus(sign), false) = (kind, is_mark) { Some(sign) } else { None })(input)
+    token(|kind| match kind {
+        Kind::Plus(sign) if !stands_alone(input) => Some(sign),
+        _ => None,
+    })(input)
 }
 
 /// Whether the next token is an operator that ends a script, and so a mark: x⁺, yᵢ., β**.
 fn stands_alone(input: Input) -> bool {
-    let is_last = matches!(input.peek(1), Kind::EndGroup | Kind::Separator(Separator::Comma));
-    let is_repeated = input.peek(1) == input.peek(0);
-    input.in_script && input.peek(0).as_mark().is_some() && (is_last || is_repeated || input.peek(0) == Kind::Period)
+    let is_last = || matches!(input.peek(1), Kind::EndGroup | Kind::Separator(Separator::Comma));
+    let is_repeated = || input.peek(1) == input.peek(0);
+    input.in_script
+        && input.peek(0).as_mark().is_some()
+        && (is_last() || is_repeated() || input.peek(0) == Kind::Period)
 }
 
 fn sum(input: Input) -> Parsed {
@@ -253,6 +257,8 @@ fn inside(input: Input) -> Parsed {
         Kind::EndGroup | Kind::Close(_) | Kind::NextEntry | Kind::NextRow | Kind::End => {
             Ok((input, Tree { span: input.read_to..input.read_to, form: Form::List(Vec::new()) }))
         }
+        // Most scripts and arguments are one letter or number.
+        Kind::Letter(_) | Kind::Number(_) if matches!(input.peek(1), Kind::EndGroup) => nested(atom)(input),
         _ => nested(stacked)(input),
     }
 }
@@ -265,6 +271,7 @@ fn atom(input: Input) -> Parsed {
     let is_placeholder =
         matches!(input.peek(1), Kind::Close(_) | Kind::Separator(_)) && !matches!(input.peek(0), Kind::Plus(_));
     let form = match input.peek(0) {
+        Kind::Number(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => Form::Number(digits.into()),
         Kind::Number(digits) => Form::Number(digits.chars().filter_map(digit).collect()),
         Kind::Letter(letter) | Kind::Capital(letter, _) => Form::Letter(letter),
         Kind::Word(word) => Form::Word(word.into()),

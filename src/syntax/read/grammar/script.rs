@@ -14,6 +14,9 @@ use crate::term::Accent;
 
 /// Puts on `base` the scripts that follow it.
 pub fn scripts<'a>(input: Input<'a>, mut base: Tree) -> Parsed<'a> {
+    if !input.peek(0).is_script() {
+        return Ok((input, base));
+    }
     let start = base.span.start;
     let mut rest = input;
     // Whether `base` is a `Scripts` that these tokens made, and so may take more.
