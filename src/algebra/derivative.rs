@@ -102,7 +102,10 @@ impl Algebra {
                 if let Some(change) = variation.done.get(&atom).filter(|change| !change.is_zero()) {
                     let mut rest = (monomial.clone(), multiplied(coefficient, &as_rational(exponent)));
                     rest.0.multiply(&Monomial::power(atom, -ONE));
-                    self.times(rest, change)?.append_to(&mut terms);
+                    match change.as_constant().is_some_and(Rational::is_one) {
+                        true => self.spend(1).and_then(|()| self.push_reduced(&mut terms, rest))?,
+                        false => self.times(rest, change)?.append_to(&mut terms),
+                    }
                 }
             }
         }

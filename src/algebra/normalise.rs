@@ -70,7 +70,7 @@ impl Algebra {
             Node::Infinity => Err(Unproved::Unsupported("∞ as a number")),
             Node::Name(symbol, indices) => self.read_name(term, symbol, indices),
             Node::Add(terms) => self.all(terms).and_then(|terms| self.add(terms)),
-            Node::Neg(term) => Ok(self.normalise(term)?.negated()),
+            Node::Neg(term) => Ok(self.normalise(term)?.into_negated()),
             Node::Mul(factors) => self.multiply(factors),
             Node::Div(above, below) => {
                 let reciprocal = product_power(&self.divisor(below)?, -1)?;

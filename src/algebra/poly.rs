@@ -263,6 +263,13 @@ impl Poly {
         &self.0
     }
 
+    /// Its negative, made in place if nothing else holds it.
+    pub fn into_negated(mut self) -> Poly {
+        let Some(terms) = Rc::get_mut(&mut self.0) else { return self.negated() };
+        terms.iter_mut().for_each(|term| term.1 = -std::mem::take(&mut term.1));
+        self
+    }
+
     /// Moves its terms to the end of `terms`.
     pub fn append_to(self, terms: &mut Vec<Product>) {
         match Rc::try_unwrap(self.0) {

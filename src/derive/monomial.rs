@@ -1,7 +1,7 @@
 //! A term seen as a number times powers of factors. Nothing here multiplies out: a bracket is one factor.
 
 use dashu_base::{Abs, Gcd, Signed, UnsignedAbs};
-use dashu_int::UBig;
+
 use smallvec::SmallVec;
 
 use crate::term::{Function, Node, Operator, Rational, Term};
@@ -110,10 +110,13 @@ impl Monomial {
 
     /// As a term, with the sign in front and one fraction bar: (1/n)·Σxᵢ, but Σxᵢyᵢ/Σxᵢ².
     pub fn term(&self) -> Term {
-        let number = |value: UBig| (!value.is_one()).then(|| Term::number(value));
-        let mut above = Vec::with_capacity(self.factors.len() + 1);
-        above.extend(number(self.coefficient.numerator().unsigned_abs()));
-        let mut below = Vec::from_iter(number(self.coefficient.denominator().clone()));
+        let (mut above, mut below) = (Vec::with_capacity(self.factors.len() + 1), Vec::new());
+        if self.coefficient.numerator().as_sign_words().1 != [1] {
+            above.push(Term::number(self.coefficient.numerator().unsigned_abs()));
+        }
+        if !self.coefficient.is_int() {
+            below.push(Term::number(self.coefficient.denominator().clone()));
+        }
         for Factor { base, power } in &self.factors {
             let raised = if power.abs() == 1 { base.clone() } else { base.clone().pow(Term::number(power.abs())) };
             if *power > 0 { above.push(raised) } else { below.push(raised) }

@@ -116,7 +116,7 @@ impl Style {
 
     fn terms_in_place(&self, term: &Term) -> Vec<Monomial> {
         let mut terms = monomials(term);
-        terms.iter_mut().for_each(|monomial| *monomial = self.monomial(monomial));
+        terms.iter_mut().for_each(|monomial| self.tidy_in_place(monomial));
         terms
     }
 
@@ -126,17 +126,24 @@ impl Style {
     }
 
     pub fn monomial(&self, monomial: &Monomial) -> Monomial {
-        let mut tidy = Monomial { coefficient: monomial.coefficient.clone(), ..Monomial::one() };
-        for Factor { base, power } in &monomial.factors {
-            let base = match &**base {
-                Node::Name(..) | Node::Defined(_) => base.clone(),
-                Node::Add(_) => self.bracket(self.terms(base)),
-                _ => base.map(&mut |part| self.inner(part)),
-            };
-            tidy.multiply(&base, *power);
-        }
-        self.sort_factors(&mut tidy);
+        let mut tidy = monomial.clone();
+        self.tidy_in_place(&mut tidy);
         tidy
+    }
+
+    fn tidy_in_place(&self, monomial: &mut Monomial) {
+        let is_name = |factor: &Factor| matches!(*factor.base, Node::Name(..) | Node::Defined(_));
+        // The names before any other factor are tidy, and differ from each other.
+        let names = monomial.factors.iter().take_while(|factor| is_name(factor)).count();
+        for factor in monomial.factors.drain(names..).collect::<SmallVec<[_; 3]>>() {
+            let base = match &*factor.base {
+                _ if is_name(&factor) => factor.base,
+                Node::Add(_) => self.bracket(self.terms(&factor.base)),
+                _ => factor.base.map(&mut |part| self.inner(part)),
+            };
+            monomial.multiply(&base, factor.power);
+        }
+        self.sort_factors(monomial);
     }
 
     pub fn sort_factors(&self, monomial: &mut Monomial) {

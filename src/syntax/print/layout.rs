@@ -49,19 +49,33 @@ impl Layout {
         let arena = Arena::<()>::new();
         let (line, tight_line) = (arena.line().into_doc(), arena.line_().into_doc());
         let join = |before: Option<_>, doc| Some(before.map_or(doc, |before| arena.alloc(Doc::Append(before, doc))));
+        let leaf = |text, width| arena.alloc(Doc::RenderLen(width, arena.alloc(Doc::BorrowedText(text))));
+        // The space before an operator is the place of the break.
+        let gap = |text: &str| if text.starts_with(' ') { line } else { tight_line };
         let (mut outer, mut doc, mut from) = (Vec::new(), None, 0);
-        let mut starts_part = false;
-        for &(at, mark) in self.marks.iter().chain([&(self.text.len(), Mark::End)]) {
+        let (mut marks, mut starts_part) = (&self.marks[..], false);
+        loop {
+            let (at, mark) = marks.first().copied().unwrap_or((self.text.len(), Mark::End));
             let mut text = &self.text[from..at];
             if starts_part {
-                // The space before an operator is the place of the break.
-                doc = Some(if text.starts_with(' ') { line } else { tight_line });
-                text = text.trim_start();
+                (doc, text) = (Some(gap(text)), text.trim_start());
             }
             if !text.is_empty() {
-                doc = join(doc, arena.alloc(Doc::RenderLen((ruler.width)(text), arena.alloc(Doc::BorrowedText(text)))));
+                doc = join(doc, leaf(text, (ruler.width)(text)));
             }
-            (from, starts_part) = (at, matches!(mark, Mark::Part));
+            let Some(later) = marks.get(1..) else { break };
+            (from, starts_part, marks) = (at, matches!(mark, Mark::Part), later);
+            // A part of half a line or less is never broken itself.
+            if starts_part && let Some(last) = closing(later, at + 2 * width) {
+                let whole = &self.text[at..later[last].0];
+                let size = (ruler.width)(whole.trim_start());
+                if 2 * size <= width {
+                    let part = arena.alloc(Doc::Append(gap(whole), leaf(whole.trim_start(), size)));
+                    doc = join(doc, arena.alloc(Doc::Group(part)));
+                    (from, starts_part, marks) = (later[last].0, false, &later[last + 1..]);
+                    continue;
+                }
+            }
             doc = match mark {
                 Mark::Part | Mark::Indent => {
                     outer.push((doc, mark));
@@ -81,4 +95,13 @@ impl Layout {
         doc.and_then(|doc| doc.render_fmt(width, &mut lines).ok());
         lines
     }
+}
+
+/// The place among `marks` of the one that ends what is open before them, if it comes by the byte `limit`.
+fn closing(marks: &[(usize, Mark)], limit: usize) -> Option<usize> {
+    let mut open = 1;
+    marks.iter().take_while(|(at, _)| *at <= limit).position(|(_, mark)| {
+        open += if matches!(mark, Mark::End) { -1 } else { 1 };
+        open == 0
+    })
 }

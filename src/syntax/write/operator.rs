@@ -171,9 +171,11 @@ fn free_names<'a>(term: &'a Term, bound: &mut Vec<&'a Symbol>, free: &mut FxHash
     if let Some(name) = term.head().filter(|name| is_plain(name.spelling()) && !bound.contains(name)) {
         free.insert(name);
     }
+    let innermost = bound.last().copied();
+    let is_idle = |part: &Term| part.as_number().is_some() || (part.is_bare_name() && part.head() == innermost);
     each_written(term, &mut |part| match &**part {
-        Node::Number(_) => {}
-        Node::Name(name, _) if bound.last() == Some(&name) => {}
+        Node::Name(name, indices) if !is_plain(name.spelling()) && indices.iter().all(is_idle) => {}
+        _ if is_idle(part) => {}
         _ => free_names(part, bound, free),
     });
     bound.truncate(outer);
