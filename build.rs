@@ -20,6 +20,9 @@ const LIBRARIES: [(&str, &str); 7] = [
     ("util", "-l:libutil.a"),
 ];
 
+/// A binary that is written, and not mapped, lies in the page cache in large pieces, which are quicker to map again.
+const WRITE_OUTPUT: &str = "-Wl,--no-mmap-output-file";
+
 const PROBE: &str = "fn main() { std::thread::spawn(|| std::hint::black_box(2_f64).ln()).join().unwrap(); }";
 
 fn main() {
@@ -35,20 +38,25 @@ fn main() {
 }
 
 /// `None` unless a program that is linked so builds and runs: many systems have no static glibc.
-fn static_link_arguments() -> Option<[String; 3]> {
+fn static_link_arguments() -> Option<Vec<String>> {
     let out = var("OUT_DIR").ok()?;
     let folder = Path::new(&out);
     // A linker takes a text file in place of a library as a script.
     for (name, archives) in LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), format!("GROUP({archives})\n")).ok()?;
     }
-    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{out}")];
     fs::write(folder.join("probe.rs"), PROBE).ok()?;
-    let mut build = Command::new(var("RUSTC").ok()?);
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{out}"), WRITE_OUTPUT.into()];
+    // GNU ld lacks the last.
+    [&arguments[..], &arguments[..3]].into_iter().find(|arguments| probe_runs(folder, arguments)).map(<[_]>::to_vec)
+}
+
+fn probe_runs(folder: &Path, arguments: &[String]) -> bool {
+    let mut build = Command::new(var("RUSTC").unwrap_or_default());
     build.arg(folder.join("probe.rs")).arg("--out-dir").arg(folder);
     build.args(var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split('\x1f').filter(|flag| !flag.is_empty()));
     build.args(var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     build.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
     let succeeds = |command: &mut Command| command.stderr(Stdio::null()).status().is_ok_and(|status| status.success());
-    (succeeds(&mut build) && succeeds(&mut Command::new(folder.join("probe")))).then_some(arguments)
+    succeeds(&mut build) && succeeds(&mut Command::new(folder.join("probe")))
 }

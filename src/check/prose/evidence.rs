@@ -3,6 +3,8 @@
 //! The author may know something that sumwise hasn't read, so a counterexample is not enough. One small edit must
 //! make the step provable, or the row must be a detour, or nothing can be hidden in the sides.
 
+use std::cell::OnceCell;
+
 use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
@@ -51,6 +53,7 @@ struct Charge<'c> {
     unfolded: Option<Claim>,
     /// The step, as last edited.
     edited: Option<Relation>,
+    censuses: OnceCell<Vec<Census<'c>>>,
 }
 
 impl Checker<'_> {
@@ -156,6 +159,7 @@ impl<'c> Charge<'c> {
             facts,
             unfolded: None,
             edited: None,
+            censuses: OnceCell::new(),
         }
     }
 
@@ -292,12 +296,10 @@ impl<'c> Charge<'c> {
         }
     }
 
-    /// Whether the written edit is of the size of a slip.
-    fn is_small(&self, hand: Hand, side: &Tree) -> bool {
-        let trees = self.checker.trees(self.case.link);
-        let Some(old) = trees.get(usize::from(hand == Hand::Right)) else { return false };
-        let (old, new) = (Census::of(old), Census::of(side));
-        old.is_near(&new, self.suspicion().letters())
+    /// The letters of a side as it was written.
+    fn census(&self, hand: Hand) -> Option<&Census<'c>> {
+        let of_sides = || self.checker.trees(self.case.link).into_iter().map(Census::of).collect();
+        self.censuses.get_or_init(of_sides).get(hand as usize)
     }
 
     /// Whether the edited step says something that the author can have meant.
@@ -306,9 +308,7 @@ impl<'c> Charge<'c> {
         let is_new = !alike(&edited.lhs, &edited.rhs) && !self.checker.ledger.repeats(edited);
         if self.misfit.is_some() {
             // Authors add a number to a vector, and mean it for each entry.
-            let written =
-                self.checker.trees(link).get(usize::from(hand == Hand::Right)).map(|tree| Census::of(tree).ones);
-            return is_new && written >= Some(Census::of(side).ones);
+            return is_new && self.census(hand).is_some_and(|written| written.ones >= Census::of(side).ones);
         }
         let (old, new, other) = match hand {
             Hand::Left => (&relation.lhs, &edited.lhs, &relation.rhs),
@@ -336,7 +336,8 @@ impl Judge for Charge<'_> {
         self.checker.attempts.borrow().work
     }
     fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
-        if !(self.is_detour || self.is_small(hand, side)) {
+        let is_small = |written: &Census| written.is_near(&Census::of(side), self.suspicion().letters());
+        if !(self.is_detour || self.census(hand).is_some_and(is_small)) {
             return None;
         }
         let (scope, Relation { lhs, rhs, .. }) = (&self.checker.scope, &self.case.relation);
