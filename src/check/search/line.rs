@@ -55,8 +55,7 @@ const SCANS: usize = 4;
 /// How many chords of a quadric are tried.
 const CHORDS: usize = 8;
 
-/// The most steps towards a root.
-const NARROWINGS: usize = 60;
+const BISECTIONS: usize = 70;
 
 /// The points start + t·step.
 pub(super) struct Line {
@@ -250,8 +249,7 @@ impl Mover<'_> {
         }
         ts.push(Real::ZERO);
         ts.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
-        let gaps: Vec<_> = ts.iter().map(|t| self.gap(target, line, t)).collect();
-        let signs: Vec<_> = gaps.iter().map(|gap| gap.as_ref()?.sign()).collect();
+        let signs: Vec<_> = ts.iter().map(|t| self.gap(target, line, t).and_then(|gap| gap.sign())).collect();
         let is_equation = self.is_equation(target);
         let mut places: Vec<usize> = (0..ts.len()).collect();
         shuffle(&mut self.rng, &mut places);
@@ -261,33 +259,33 @@ impl Mover<'_> {
             signs[place].is_some_and(|sign| if is_equation { sign.is_eq() } else { Some(sign) != at_start })
         };
         let brackets = |place: usize| {
-            signs[place].zip(*signs.get(place + 1)?).filter(|(a, b)| a.is_ne() && *a == b.reverse())?;
-            let end = |place: usize| Some((ts[place].to_f64(), gaps[place].as_ref()?.to_f64()));
-            end(place).zip(end(place + 1))
+            signs[place].zip(*signs.get(place + 1)?).filter(|(a, b)| a.is_ne() && *a == b.reverse()).map(|(low, _)| low)
         };
         places.iter().any(|&place| {
             is_likely(place) && self.try_at(target, line, &ts[place])
-                || brackets(place).is_some_and(|(low, high)| {
-                    let root = self.false_position(target, line, low, high);
+                || brackets(place).is_some_and(|low| {
+                    let root = self.bisect(target, line, (ts[place].to_f64(), ts[place + 1].to_f64()), low);
                     self.try_root(target, line, root)
                 })
         })
     }
 
-    /// Where the gap changes sign between two places, each a t with its gap: by the Illinois method, and by bisection
-    /// where that is slow.
-    fn false_position(&mut self, target: Target, line: &Line, mut old: (f64, f64), mut new: (f64, f64)) -> f64 {
-        for step in 0..NARROWINGS {
-            let is_inside = |t: &f64| (t - old.0) * (t - new.0) < 0.0;
-            let chord = Some(new.0 - new.1 * (new.0 - old.0) / (new.1 - old.1)).filter(|_| step % 4 != 3);
-            let Some(t) = chord.filter(is_inside).or(Some(old.0 / 2.0 + new.0 / 2.0).filter(is_inside)) else { break };
-            let Some(gap) = self.gap(target, line, &Real::around(t, 0.0)).filter(|gap| gap.sign().is_some()) else {
-                return t;
-            };
-            let gap = gap.to_f64();
-            (old, new) = (if (gap < 0.0) == (new.1 < 0.0) { (old.0, old.1 / 2.0) } else { new }, (t, gap));
+    fn bisect(
+        &mut self,
+        target: Target,
+        line: &Line,
+        (mut low, mut high): (f64, f64),
+        at_low: std::cmp::Ordering,
+    ) -> f64 {
+        for _ in 0..BISECTIONS {
+            let middle = low / 2.0 + high / 2.0;
+            match self.gap(target, line, &Real::around(middle, 0.0)).and_then(|gap| gap.sign()) {
+                Some(sign) if sign == at_low => low = middle,
+                Some(_) => high = middle,
+                None => break,
+            }
         }
-        new.0
+        low / 2.0 + high / 2.0
     }
 
     /// Tries a simple fraction near a root. Failing that, one cell gets an interval that holds the root.
