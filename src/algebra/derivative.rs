@@ -175,7 +175,9 @@ impl Algebra {
             Head::Log => self.atom_power(part, -ONE)?,
             Head::Sin => self.atoms.make_scalar(Head::Cos, &[part]),
             Head::Cos => self.atoms.make_scalar(Head::Sin, &[part]).negated(),
+            // At a pole of x!, the slope of 1/x! is 0·∞ here.
             Head::Factorial => {
+                self.reading.singular.push(id);
                 let digamma = self.atoms.make_scalar(Head::Digamma(0), &[part]);
                 self.mul(&own, &digamma)?
             }

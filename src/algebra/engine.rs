@@ -34,6 +34,8 @@ pub struct Algebra {
     pub bases: Vec<(Id, bool)>,
     /// For each monomial in an angle, the number of parts in which it is counted.
     pub angles: FxHashMap<Monomial, i64>,
+    /// For each x in a factorial, the k for which (x + k)! is the atom, if it isn't 0.
+    pub lifts: FxHashMap<Poly, i64>,
     /// The lower bounds from which ranges are measured, besides 0.
     pub origins: Vec<Poly>,
     /// The long polynomial that was differentiated last, and the places of the terms that have each name.
@@ -61,6 +63,7 @@ impl Algebra {
             assumptions: Assumptions::default(),
             bases: Vec::new(),
             angles: FxHashMap::default(),
+            lifts: FxHashMap::default(),
             origins: Vec::new(),
             by_name: (Poly::zero(), FxHashMap::default()),
             fired: LawSet::NONE,

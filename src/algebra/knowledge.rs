@@ -65,7 +65,7 @@ impl Algebra {
     pub fn assert(&mut self, poly: &Poly, signs: Signs, source: Source) -> Outcome<()> {
         let used = self.used;
         // What holds of xⁿ⁻¹ says nothing of the xⁿ/x that stands for it, where x may be 0.
-        if !self.poles_of(std::slice::from_ref(poly), u64::MAX)?.is_empty() {
+        if !self.poles_of(std::slice::from_ref(poly), self.atoms.reach(poly).names)?.is_empty() {
             return Ok(());
         }
         if self.sign(poly)?.and(signs) == Signs::NONE {
@@ -162,8 +162,8 @@ impl Algebra {
         let singular = self.reading.singular.iter().map(|&atom| Monomial::power(atom, -ONE));
         let lowest =
             polys.iter().map(Poly::content).chain(parts).chain(singular).fold(Monomial::default(), |a, b| a.common(&b));
-        let is_involved =
-            |atom| self.atoms.info(atom).reach.names & names != 0 && *self.atoms.head(atom) != Head::Factorial;
+        let may_be_pole = |atom| *self.atoms.head(atom) != Head::Factorial || self.reading.singular.contains(&atom);
+        let is_involved = |atom| self.atoms.info(atom).reach.names & names != 0 && may_be_pole(atom);
         let (divisors, used) = (lowest.filter(|atom, _| is_involved(atom)), self.used);
         let poles = self.possible_poles(&divisors);
         self.used = used;

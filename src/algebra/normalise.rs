@@ -41,7 +41,7 @@ pub struct Reading {
     /// The exponents of the powers whose bases may be negative, without their whole parts.
     pub exponents: Vec<Poly>,
     pub case: Option<PowerCase>,
-    /// Determinants whose matrices the normal form inverts, although the author didn't.
+    /// Determinants and factorials that were differentiated. That brings in A⁻¹ or ψ, with poles that no divisor shows.
     pub singular: Vec<Id>,
 }
 
@@ -385,6 +385,7 @@ impl Algebra {
         let poly = self.normalise(matrix)?;
         let determinant = self.with_all_laws(|algebra| algebra.determinant(&poly))?;
         self.require_invertible(matrix, &determinant)?;
+
         let poly = self.expose(poly, Law::Inverse);
         self.inverse(&poly)
     }

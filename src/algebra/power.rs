@@ -57,14 +57,36 @@ impl Algebra {
         self.expand((power, coefficient))
     }
 
+    /// Powers and products divide by their factors, and reach a zero of one by continuity. That fails for a factor
+    /// such as 1 − δ or |x| + x, which is 0 on a whole region.
+    fn refuse_zero_divisors(&mut self, number: &Product) -> Outcome<()> {
+        for atom in number.0.atoms() {
+            let factor =
+                self.atoms.poly(if *self.atoms.head(atom) == Head::Abs { self.atoms.inner(atom) } else { atom });
+            let jumps = |&(atom, exponent): &(Id, _)| match self.atoms.head(atom) {
+                Head::Delta | Head::Step | Head::Negative => true,
+                Head::Turn | Head::Abs => factor.len() > 1 && exponent % ONE == 0,
+                _ => false,
+            };
+            if factor.terms().iter().flat_map(|term| term.0.factors()).any(jumps)
+                && !self.is(&factor, Signs::NOT_ZERO)?
+            {
+                return Err(Unproved::Unsupported("a power or a product of what may be 0 on a whole region"));
+            }
+        }
+        Ok(())
+    }
+
     /// u / |u|
     pub fn signum(&mut self, number: &Product) -> Outcome<Poly> {
+        self.refuse_zero_divisors(number)?;
         let reciprocal = self.abs_power(number, &Rational::NEG_ONE)?;
         self.times(number.clone(), &reciprocal)
     }
 
     /// log |u|
     pub fn log(&mut self, number: &Product) -> Outcome<Poly> {
+        self.refuse_zero_divisors(number)?;
         self.doubted = true;
         let mut summands = Vec::new();
         for &(atom, exponent) in self.magnitude(number)?.factors() {

@@ -184,9 +184,12 @@ impl Algebra {
         if !plainly.contains(&false) && self.reading.requirements.is_empty() {
             return Ok(None);
         }
-        let poles = match plainly.contains(&false) && !equations.is_empty() {
+        // The known sign of a product is an equation too: |uv| = uv.
+        let products = self.knowledge.products.iter().map(|known| self.atoms.reach(&Poly::monomial(known.0.0.clone())));
+        let reaches = equations.iter().map(|equation| self.atoms.reach(&equation.0)).chain(products);
+        let names = reaches.fold(0, |names, reach| names | reach.names);
+        let poles = match plainly.contains(&false) && names != 0 {
             true => {
-                let names = equations.iter().fold(0, |names, equation| names | self.atoms.reach(&equation.0).names);
                 let polys = goals.iter().map(|goal| &goal.1).chain(equations.iter().map(|equation| &equation.0));
                 self.poles_of(&polys.cloned().collect::<Vec<_>>(), names)?
             }
@@ -224,9 +227,10 @@ impl Algebra {
         if sign != Sign::Equal && self.atoms.size(difference).is_some() {
             return Err(Unproved::Unsupported("an inequality between matrices"));
         }
-        // At a pole only continuity speaks, and facts on whole powers or products may leave nothing around it.
-        let is_compound =
-            |known: &&Known| known.poly.atoms().any(|atom| matches!(self.atoms.head(atom), Head::Exp | Head::Turn));
+        // At a pole only continuity speaks, and facts on powers, products or binomials may leave nothing around it.
+        let is_compound = |known: &&Known| {
+            known.poly.atoms().any(|atom| matches!(self.atoms.head(atom), Head::Exp | Head::Turn | Head::Factorial))
+        };
         let names = self.knowledge.known.iter().filter(is_compound).fold(0, |names, known| names | known.reach.names);
         if names != 0 && !self.poles_of(std::slice::from_ref(difference), names)?.is_empty() {
             return Ok(Signs::ZERO.within(wanted) && self.vanishes(difference)?);

@@ -170,6 +170,7 @@ impl Algebra {
             (Head::Sin, [inner]) => Ok(self.angle(inner)?.0),
             (Head::Cos, [inner]) => Ok(self.angle(inner)?.1),
             (Head::Apply(function), [inner]) => self.apply(*function, inner),
+            (Head::Digamma(_), [inner]) if inner.as_integer().is_some_and(|pole| pole < 0) => Err(Unproved::Undefined),
             (Head::Delta, [inner]) => self.delta(inner),
             (Head::Step, [inner]) => self.step(inner),
             (Head::Expectation, [inner]) => self.expectation(inner),

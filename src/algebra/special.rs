@@ -7,6 +7,7 @@ use super::arithmetic::product_power;
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::poly::{Monomial, ONE, Poly, Product, as_integer, is_negative};
+use super::signs::Signs;
 use crate::term::{Function, Rational};
 
 /// The largest k for which sin kx is multiplied out.
@@ -28,6 +29,7 @@ impl Algebra {
         let argument = self.cancel(argument)?;
         let steps = as_integer(&argument.constant_term().floor().into()).ok_or(Unproved::Work)?;
         let steps = if argument.as_constant().is_some() { steps } else { steps % MOST_STEPS };
+        let steps = steps - self.lift(&argument.offset(-steps), steps)?;
         let start = argument.offset(-steps);
         let mut product = match start.as_constant() {
             Some(zero) if zero.is_zero() => (Monomial::default(), Rational::ONE),
@@ -47,6 +49,19 @@ impl Algebra {
             product = (product.0.times(&factor.0), product.1 * factor.1);
         }
         Ok(product)
+    }
+
+    /// Where x + j may be 0, x!·(x + j) would be ∞·0. The atom is then (x + j)!, and x! shows its pole as a divisor.
+    fn lift(&mut self, x: &Poly, steps: i64) -> Outcome<i64> {
+        let lift = self.lifts.get(x).copied().unwrap_or(0);
+        for j in (lift + 1..=steps).rev().filter(|_| x.as_constant().is_none()) {
+            if !self.is(&x.offset(j), Signs::NOT_ZERO)? {
+                self.lifts.insert(x.clone(), j);
+                self.stale = true;
+                return Ok(j);
+            }
+        }
+        Ok(lift)
     }
 
     /// x! to a whole power. Its reciprocal is 0 at the poles.

@@ -1,6 +1,7 @@
 //! exp, log, the circular functions and Γ on intervals, from series with bounded remainders.
 //!
-//! The platform's own functions promise no accuracy and differ between machines, so none is used.
+//! The platform's own functions promise no accuracy and differ between machines, so none is used. For `f64`, exp and
+//! log come from `libm`, which states its error.
 
 use super::interval::{End, Interval};
 

@@ -34,6 +34,24 @@ const LOOKALIKES: [&[&str]; 16] = [
     &[" ⟹ ", " ⟺ "],
 ];
 
+/// Many faults need one construct twice, so half the cases favour the rules that have one of these.
+const THEMES: [&str; 14] = [
+    "\\Gamma",
+    "\\binom",
+    "1^{$",
+    "\\prod",
+    "\\sum",
+    "log",
+    "abs",
+    "\\sqrt",
+    "E(",
+    "\\det",
+    "^{-1}",
+    "\\frac{d}",
+    "\\delta",
+    "sin",
+];
+
 struct Rule {
     left: &'static str,
     right: &'static str,
@@ -83,7 +101,9 @@ impl Grammar {
 
     /// A true claim, a true claim with one slip in it, or a claim that may take tempting steps.
     pub fn case(&self, seed: u64) -> Case {
-        let mut maker = Maker { grammar: self, rng: Rng::with_seed(seed), tempted: seed % 4 >= 2, is_true: true };
+        let mut rng = Rng::with_seed(seed);
+        let theme = rng.bool().then(|| pick(&mut rng, &THEMES));
+        let mut maker = Maker { grammar: self, rng, theme, tempted: seed % 4 >= 2, is_true: true };
         let (left, mut right) = loop {
             maker.is_true = true;
             let depth = pick(&mut maker.rng, &[1, 1, 2, 2, 3]);
@@ -110,6 +130,7 @@ struct Context {
 struct Maker<'a> {
     grammar: &'a Grammar,
     rng: Rng,
+    theme: Option<&'static str>,
     tempted: bool,
     is_true: bool,
 }
@@ -126,6 +147,11 @@ impl Maker<'_> {
         if wants_leaf && rule.left != rule.right {
             // Most leaves should be plain.
             rule = pick(&mut self.rng, &rules[..rules.len().div_ceil(2)]);
+        }
+        let themed: Vec<&Rule> =
+            rules.into_iter().filter(|rule| self.theme.is_some_and(|theme| rule.left.contains(theme))).collect();
+        if !themed.is_empty() && self.rng.bool() {
+            rule = pick(&mut self.rng, &themed);
         }
         self.is_true &= rule.is_true;
         let mut holes = FxHashMap::default();

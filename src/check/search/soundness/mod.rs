@@ -10,10 +10,11 @@ use std::collections::BTreeMap;
 use super::plan::Plan;
 use super::tests::read;
 use super::{Effort, Search};
-use crate::algebra::{Calculator, Settings, prove};
+use crate::algebra::{Calculator, Proof, Settings, prove};
+use crate::check::verdict::with;
 use crate::model::{Counterexample, Opaque};
 use crate::syntax::{Notation, show_relation};
-use crate::term::{Claim, Fact, Relation, Sign};
+use crate::term::{Claim, Fact, Node, Relation, Sign, Term};
 use cases::Grammar;
 
 /// Enough for all but a few claims of this size, and those would take most of the time.
@@ -43,6 +44,15 @@ fn normal_form(claim: &Claim, facts: &[Fact], settings: Settings) -> Option<Rela
     Some(Relation::new(side.clone(), Sign::Equal, simplified))
 }
 
+/// Whether the proof's conditions rule every counterexample out: a divisor in an empty sum is 0, say.
+fn is_excused(claim: &Claim, facts: &[Fact], proof: &Proof) -> bool {
+    let all = with(facts, proof.conditions());
+    let may_be_empty = |part: &Term| matches!(&**part, Node::Big(_, binder, _) if !binder.conditions.is_empty());
+    claim.sides().any(|side| side.any(&mut |part| may_be_empty(part)))
+        && all.len() > facts.len()
+        && Search::new(claim, &all, Opaque::Refuse).refute(Effort::Full).is_none()
+}
+
 /// What became of one case, or how it shows a fault.
 fn judge(grammar: &Grammar, seed: u64) -> Result<(&'static str, &'static str), String> {
     let case = grammar.case(seed);
@@ -65,12 +75,14 @@ fn judge(grammar: &Grammar, seed: u64) -> Result<(&'static str, &'static str), S
             return Err(fault(&format!("a wrong normal form, {shown}"), &mut search, found));
         }
     }
-    let is_proved = prove(&claim, &facts, settings).is_ok();
+    let proof = prove(&claim, &facts, settings).ok();
+    let is_proved = proof.is_some();
     let mut search = Search::new(&claim, &facts, Opaque::Refuse);
     let found =
         if is_proved && !case.is_true && seed % 1024 < 4 { search.refute(Effort::Full) } else { sample(&search, seed) };
     match (is_proved, found) {
         (_, Some(found)) if case.is_true => Err(fault("a true claim is refuted", &mut search, found)),
+        (true, Some(_)) if proof.is_some_and(|proof| is_excused(&claim, &facts, &proof)) => Ok((kind, "proved")),
         (true, Some(found)) => Err(fault("a proved claim is refuted", &mut search, found)),
         (true, None) => Ok((kind, "proved")),
         (false, Some(_)) => Ok((kind, "refuted")),
@@ -97,4 +109,26 @@ fn nothing_true_or_proved_is_refuted() {
     assert_eq!(count(("any", "faulty")), 0);
     // Neither side passes by deciding nothing.
     assert!(count(("true", "proved")) > cases / 4 && count(("doubtful", "refuted")) > cases / 10);
+}
+
+/// `check` tries a point before any proof, which would hide most false ones.
+#[test]
+fn no_false_step_of_the_tables_is_proved() {
+    let (mut tried, mut proved) = (0, Vec::new());
+    for table in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/steps")).unwrap() {
+        for paragraph in std::fs::read_to_string(table.unwrap().path()).unwrap().split("\n\n") {
+            let mut declarations = String::new();
+            for line in paragraph.lines().filter(|line| !line.starts_with("true:") && !line.starts_with("open:")) {
+                match line.strip_prefix("false:").map(|step| read(&format!("{declarations}{}", step.trim()))) {
+                    None => declarations += &format!("{line}\n"),
+                    Some(Ok((claim, facts))) => {
+                        tried += 1;
+                        proved.extend(prove(&claim, &facts, Settings::default()).ok().map(|_| line.to_owned()));
+                    }
+                    Some(Err(_)) => {}
+                }
+            }
+        }
+    }
+    assert!(proved.is_empty() && tried > 300, "of {tried}: {proved:#?}");
 }
