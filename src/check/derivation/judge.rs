@@ -234,7 +234,6 @@ impl Checker<'_> {
             neighbours: &neighbours,
             dialect: Dialect::Mixed,
             suspicion: Suspicion::Certain,
-            is_retried: false,
         };
         let Some(mend) = repair(&suspect, search, &mut Retrial { checker: self, task, written, proofs: MOST_PROOFS })
         else {

@@ -26,7 +26,6 @@ pub struct Attempts {
     failed: Vec<Attempt>,
     /// The operations of all proofs so far.
     pub work: u64,
-    pub has_sought_repair: bool,
 }
 
 impl Attempts {

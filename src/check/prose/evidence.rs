@@ -250,7 +250,6 @@ impl<'c> Charge<'c> {
             neighbours: &neighbours,
             dialect: Dialect::Latex,
             suspicion: self.suspicion(),
-            is_retried: std::mem::replace(&mut checker.attempts.borrow_mut().has_sought_repair, true),
         };
         repair(&suspect, search, self)
     }

@@ -64,9 +64,6 @@ impl Suspicion {
 /// The dearest edit of an inequality, which many an edit makes true by making it weaker.
 const INEQUALITY: Cost = 5;
 
-/// The dearest edit that is tried again.
-const RETRIED: Cost = 4;
-
 /// The longest side that is edited, in bytes.
 const LONGEST_SIDE: usize = 4_000;
 
@@ -108,8 +105,6 @@ pub struct Suspect<'a> {
     pub neighbours: &'a [Written<'a>],
     pub dialect: Dialect,
     pub suspicion: Suspicion,
-    /// No edit has mended it as another claim, so only the likeliest are tried again.
-    pub is_retried: bool,
 }
 
 /// Reads and judges the step with one side replaced.
@@ -155,11 +150,7 @@ pub fn repair(suspect: &Suspect, search: Option<&Search>, judge: &mut dyn Judge)
     let claim = court.claim.clone();
     let matrices = claim.as_ref().is_none_or(|claim| claim.sides().any(has_matrices));
     let equation = claim.iter().flat_map(Claim::relations).all(|relation| relation.sign == Sign::Equal);
-    let ceiling = match equation {
-        false => INEQUALITY,
-        true if suspect.is_retried => RETRIED,
-        true => suspicion.ceiling(),
-    };
+    let ceiling = if equation { suspicion.ceiling() } else { INEQUALITY };
 
     let outlines: Vec<Outline> =
         sides.iter().chain(suspect.neighbours.iter().filter(is_short)).copied().map(Outline::new).collect();
