@@ -33,9 +33,6 @@ const FIRST_WORK: u64 = 3_000;
 /// The operations that one point may take, in a search or in the test of an edit, unless the claim is long.
 const POINT_WORK: u64 = 40_000;
 
-/// The operations that a search short of full has left once a point has taken all its own.
-const LAST_WORK: u64 = 12_000;
-
 /// The operations for one more try, when even the first point takes too many: a long sum of numbers, say.
 const LONG_WORK: u64 = 2_000_000;
 
@@ -117,17 +114,12 @@ impl<'a> Search<'a> {
             let place = tries.len().min(12);
             tries.splice(place..place, fine);
         }
-        let (mut agreements, mut is_dear) = (0, false);
+        let mut agreements = 0;
         for plan in tries {
-            // Where one point takes all its work, so would the next. Most slips show at size 1 too.
-            let plan = if is_dear && self.survey.has_sizes() { plan.at_size_one() } else { plan };
             let allowed = work.min(self.point_work() * if plan.precision == Precision::Fine { 4 } else { 1 });
             self.allow(allowed);
             let mut result = self.try_plan(plan, &[], &[]);
             work -= allowed - self.question.budget.left();
-            if !is_full && self.question.budget.left() == 0 {
-                (is_dear, work) = (true, work.min(LAST_WORK));
-            }
             if matches!(result, Err(NoValue::Work)) && is_full && plan.seed == 0 && !self.survey.has_sizes() {
                 self.allow(LONG_WORK);
                 result = self.question.examine(&self.point(plan));
