@@ -125,23 +125,15 @@ pub enum Unproved {
     Unsupported(&'static str),
 }
 
-/// What an attempt at a proof took.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Toll {
-    /// The operations that it spent.
-    pub work: u64,
-    /// Whether it got as far as the normal forms of the sides.
-    pub has_read: bool,
-}
-
 /// Proves a claim from facts.
 pub fn prove(claim: &Claim, facts: &[Fact], settings: Settings) -> Result<Proof, Unproved> {
-    prove_with_toll(claim, facts, settings).0
+    attempt(claim, facts, settings).0
 }
 
-pub fn prove_with_toll(claim: &Claim, facts: &[Fact], settings: Settings) -> (Result<Proof, Unproved>, Toll) {
-    let mut toll = Toll::default();
-    let mut follows = |premises, conclusions| follows(premises, conclusions, facts, settings, &mut toll);
+/// Likewise, and says whether it got as far as the normal forms of the sides.
+pub fn attempt(claim: &Claim, facts: &[Fact], settings: Settings) -> (Result<Proof, Unproved>, bool) {
+    let mut has_read = false;
+    let mut follows = |premises, conclusions| follows(premises, conclusions, facts, settings, &mut has_read);
     let outcome = match claim {
         Claim::Holds(relation) => follows(&[], std::slice::from_ref(relation)),
         Claim::Implies(before, after) => follows(before, after),
@@ -149,7 +141,7 @@ pub fn prove_with_toll(claim: &Claim, facts: &[Fact], settings: Settings) -> (Re
             follows(before, after).and_then(|proof| Ok(proof.and(follows(after, before)?)))
         }
     };
-    (outcome, toll)
+    (outcome, has_read)
 }
 
 fn follows(
@@ -157,11 +149,11 @@ fn follows(
     conclusions: &[Relation],
     facts: &[Fact],
     settings: Settings,
-    toll: &mut Toll,
+    has_read: &mut bool,
 ) -> Result<Proof, Unproved> {
     let mut settle = |algebra: &mut Algebra| {
         let outcome = algebra.settle(facts, None, premises, conclusions);
-        *toll = Toll { work: toll.work + algebra.settings.work - algebra.work, has_read: algebra.has_read };
+        *has_read = algebra.has_read;
         outcome
     };
     if let Some(layer) = layers::top_layer(premises.iter().chain(conclusions)) {

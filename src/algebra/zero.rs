@@ -2,7 +2,6 @@
 
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
-
 use super::poly::{Id, ONE, Poly};
 
 use super::signs::Signs;

@@ -1,7 +1,7 @@
 //! The proofs that have failed on the link in hand. Its readings overlap, and none need be tried twice.
 
 use super::relevance::{is_hopeless, premises};
-use crate::algebra::{Proof, Settings, Unproved, prove_with_toll};
+use crate::algebra::{Proof, Settings, Unproved, attempt};
 
 use crate::term::{Claim, Fact, FactId};
 
@@ -24,8 +24,6 @@ struct Attempt {
 #[derive(Default)]
 pub struct Attempts {
     failed: Vec<Attempt>,
-    /// The operations of all proofs so far.
-    pub work: u64,
 }
 
 impl Attempts {
@@ -41,10 +39,9 @@ impl Attempts {
         if is_hopeless(claim, facts) {
             return Err(self.note(claim, facts, Failure::NoProof));
         }
-        let (outcome, toll) = prove_with_toll(claim, facts, settings);
-        self.work += toll.work;
+        let (outcome, has_read) = attempt(claim, facts, settings);
         outcome.map_err(|why| match why {
-            Unproved::Work if toll.has_read => self.note(claim, facts, Failure::Work),
+            Unproved::Work if has_read => self.note(claim, facts, Failure::Work),
             Unproved::Work => self.note(claim, facts, Failure::TooLarge),
             _ => self.note(claim, facts, Failure::NoProof),
         })

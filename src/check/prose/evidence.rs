@@ -9,7 +9,7 @@ use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
-use super::relevance::{premises, without_idle_premises};
+use super::relevance::premises;
 use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
@@ -185,7 +185,7 @@ impl<'c> Charge<'c> {
         };
         let is_firm = |entry: &Entry| binds(entry) && ledger.is_firm(entry.id) && ledger.doubt(entry.id).is_none();
         let (all, firm) = (prover.facts(&mut reading, true, &binds), prover.facts(&mut reading, true, &is_firm));
-        let claim = &without_idle_premises(&reading.claim);
+        let claim = &reading.claim;
         self.unfolded = Some(claim.clone());
         let granted = if self.is_excused { Vec::new() } else { custom.grants(claim) };
         // The more that a counterexample satisfies, the more a repair may rest on. The firm facts it must satisfy.
@@ -331,9 +331,6 @@ impl<'c> Charge<'c> {
 }
 
 impl Judge for Charge<'_> {
-    fn work(&self) -> u64 {
-        self.checker.attempts.borrow().work
-    }
     fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
         let is_small = |written: &Census| written.is_near(&Census::of(side), self.suspicion().letters());
         if !(self.is_detour || self.census(hand).is_some_and(is_small)) {

@@ -40,13 +40,6 @@ pub fn premises(claim: &Claim) -> impl Iterator<Item = &Relation> {
     claim.premises().iter().filter(|premise| premise.sign != Sign::Equal || !alike(&premise.lhs, &premise.rhs))
 }
 
-pub fn without_idle_premises(claim: &Claim) -> Claim {
-    match claim {
-        Claim::Implies(_, after) => Claim::Implies(premises(claim).cloned().collect(), after.clone()),
-        _ => claim.clone(),
-    }
-}
-
 fn equation_of(fact: &Fact) -> Option<&Relation> {
     match &fact.statement {
         Statement::Holds { relation, .. } if relation.sign == Sign::Equal => Some(relation),

@@ -114,11 +114,6 @@ pub trait Judge {
 
     /// Whether that claim is proved, and the edit is one to offer.
     fn accepts(&mut self, hand: Hand, side: &Tree, claim: &Claim) -> bool;
-
-    /// The operations that the algebra has spent on the step, if they are counted.
-    fn work(&self) -> u64 {
-        0
-    }
 }
 
 enum Job<'a> {

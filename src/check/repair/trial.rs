@@ -15,10 +15,7 @@ use crate::term::{Claim, Relation};
 /// What reading a side costs, in operations: so much, and so much more for each byte.
 const READING: (u64, u64) = (100, 3);
 
-/// What an operation of the algebra costs, in those on numbers.
-const PROVING: u64 = 6;
-
-/// Trying to prove this many edits takes all the work, however soon they fail.
+/// Trying to prove this many edits takes all the work.
 const PROOFS: u64 = 30;
 
 /// The dearest edit that may leave the two sides alike, so that the step says nothing.
@@ -85,11 +82,8 @@ impl<'a> Court<'a> {
         if (cost > COPYING && tree == *other.tree) || !self.is_plausible(&claim) {
             return None;
         }
-        let before = self.judge.work();
-        let is_accepted = self.judge.accepts(hand, &tree, &claim);
-        let work = (self.suspect.suspicion.work() / PROOFS).max(PROVING * (self.judge.work() - before));
-        self.work = self.work.saturating_sub(work);
-        is_accepted.then(|| Mend::new(hand, edits.side.written, edit, side))
+        self.work = self.work.saturating_sub(self.suspect.suspicion.work() / PROOFS);
+        self.judge.accepts(hand, &tree, &claim).then(|| Mend::new(hand, edits.side.written, edit, side))
     }
 
     /// An edit must hold at the known points, and leave the sides defined at a generic one: √(−x²) = x is proved.

@@ -125,10 +125,6 @@ impl Plan {
         Plan { odds: 0, ..self }
     }
 
-    pub fn at_size_one(self) -> Self {
-        Plan { sizes: Sizes::All(1), ..self }
-    }
-
     pub fn finely(self) -> Self {
         Plan { precision: Precision::Fine, ..self }
     }

@@ -35,7 +35,7 @@ const LOOKALIKES: [&[&str]; 16] = [
 ];
 
 /// Many faults need one construct twice, so half the cases favour the rules that have one of these.
-const THEMES: [&str; 14] = [
+const THEMES: [&str; 16] = [
     "\\Gamma",
     "\\binom",
     "1^{$",
@@ -50,6 +50,8 @@ const THEMES: [&str; 14] = [
     "\\frac{d}",
     "\\delta",
     "sin",
+    "assume",
+    "$o1",
 ];
 
 struct Rule {
