@@ -155,7 +155,8 @@ impl Algebra {
     }
 
     /// The normal form may divide where a term doesn't: xⁿ⁻¹ is xⁿ/x. An identity extends to x = 0 by continuity, but
-    /// a fact may hold only there. These are the divisors that have one of `names` and aren't known to be non-zero.
+    /// a fact may hold only there. These are the divisors that aren't known to be non-zero, and have one of `names`
+    /// or only integers, which can't move off a pole.
     pub fn poles_of(&mut self, polys: &[Poly], names: u64) -> Outcome<Vec<Id>> {
         let inside = self.atoms.within(polys.iter().flat_map(Poly::atoms));
         let parts = inside.into_iter().filter(|&atom| self.is_base(atom)).map(|atom| self.atoms.poly(atom).content());
@@ -163,7 +164,12 @@ impl Algebra {
         let lowest =
             polys.iter().map(Poly::content).chain(parts).chain(singular).fold(Monomial::default(), |a, b| a.common(&b));
         let may_be_pole = |atom| *self.atoms.head(atom) != Head::Factorial || self.reading.singular.contains(&atom);
-        let is_involved = |atom| self.atoms.info(atom).reach.names & names != 0 && may_be_pole(atom);
+        let is_real = |&atom: &Id| {
+            matches!(self.atoms.head(atom), Head::Name(_) | Head::Call(..)) && !self.atoms.info(atom).integer
+        };
+        let is_discrete = |atom| !self.atoms.within([atom]).iter().any(is_real);
+        let is_involved =
+            |atom| may_be_pole(atom) && (self.atoms.info(atom).reach.names & names != 0 || is_discrete(atom));
         let (divisors, used) = (lowest.filter(|atom, _| is_involved(atom)), self.used);
         let poles = self.possible_poles(&divisors);
         self.used = used;
