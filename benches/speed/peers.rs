@@ -26,17 +26,18 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(command.output().expect("the peer starts").stdout).expect("the peer writes UTF-8")
 }
 
-/// The median time of a step, over the steps that both decide.
+/// The median time of a step, over the steps that both decide. They take turns by file, so that a busy spell
+/// slows them alike.
 pub fn sympy(files: &[PathBuf], driver: &str) {
     heading("A step, beside SymPy");
-    let report = output(Command::new("sh").arg("-c").arg(format!("{driver} \"$@\"")).arg("sh").args(files));
-    let decided = report.lines().filter_map(|line| match line.split('\t').collect::<Vec<_>>()[..] {
-        [id, "proved" | "refuted", seconds] => Some((id, seconds.parse().ok()?)),
-        _ => None,
-    });
-    let decided: HashMap<&str, f64> = decided.collect();
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for file in files {
+        let report = output(Command::new("sh").arg("-c").arg(format!("{driver} \"$@\"")).arg("sh").arg(file));
+        let decided = report.lines().filter_map(|line| match line.split('\t').collect::<Vec<_>>()[..] {
+            [id, "proved" | "refuted", seconds] => Some((id, seconds.parse().ok()?)),
+            _ => None,
+        });
+        let decided: HashMap<&str, f64> = decided.collect();
         for line in fs::read_to_string(file).expect("the steps can be read").lines() {
             let Step { id, given, lhs, rel, rhs } = serde_json::from_str(line).expect("each line is a step");
             let text = format!("{}\n{lhs} {rel} {rhs}\n", given.join("\n"));
