@@ -1,5 +1,7 @@
 //! A proof from end to end: read the facts, the premises and the conclusions, and bring lhs − rhs to its sign.
 
+use std::ops::BitOr;
+
 use super::atom::{Domain, Head};
 use super::engine::{Algebra, Outcome, reason};
 use super::equation::{Equation, Equations};
@@ -187,13 +189,13 @@ impl Algebra {
         // The known sign of a product is an equation too: |uv| = uv.
         let products = self.knowledge.products.iter().map(|known| self.atoms.reach(&Poly::monomial(known.0.0.clone())));
         let reaches = equations.iter().map(|equation| self.atoms.reach(&equation.0)).chain(products);
-        let names = reaches.fold(0, |names, reach| names | reach.names);
-        let poles = match plainly.contains(&false) && names != 0 {
-            true => {
+        let names = reaches.map(|reach| reach.names).reduce(BitOr::bitor);
+        let poles = match names.filter(|_| plainly.contains(&false)) {
+            Some(names) => {
                 let polys = goals.iter().map(|goal| &goal.1).chain(equations.iter().map(|equation| &equation.0));
                 self.poles_of(&polys.cloned().collect::<Vec<_>>(), names)?
             }
-            false => Vec::new(),
+            None => Vec::new(),
         };
         let known = if poles.is_empty() { Vec::new() } else { self.knowledge.known.clone() };
         self.solve(equations)?;
@@ -231,8 +233,10 @@ impl Algebra {
         let is_compound = |known: &&Known| {
             known.poly.atoms().any(|atom| matches!(self.atoms.head(atom), Head::Exp | Head::Turn | Head::Factorial))
         };
-        let names = self.knowledge.known.iter().filter(is_compound).fold(0, |names, known| names | known.reach.names);
-        if names != 0 && !self.poles_of(std::slice::from_ref(difference), names)?.is_empty() {
+        let names = self.knowledge.known.iter().filter(is_compound).map(|known| known.reach.names);
+        if let Some(names) = names.reduce(BitOr::bitor)
+            && !self.poles_of(std::slice::from_ref(difference), names)?.is_empty()
+        {
             return Ok(Signs::ZERO.within(wanted) && self.vanishes(difference)?);
         }
         if sign != Sign::Equal
