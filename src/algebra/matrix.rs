@@ -31,10 +31,7 @@ impl Algebra {
         if let Some(word) = matrix.as_atom().filter(is_word) {
             return smallvec![(word, Poly::one())];
         }
-        let mut words: Letters = matrix.atoms().filter(is_word).collect();
-        words.sort_unstable();
-        words.dedup();
-        words.into_iter().map(|word| (word, matrix.coefficient(word, ONE))).collect()
+        matrix.distinct_atoms().into_iter().filter(is_word).map(|word| (word, matrix.coefficient(word, ONE))).collect()
     }
 
     pub fn size_of(&self, letter: Id) -> Size {

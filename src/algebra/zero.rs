@@ -3,7 +3,6 @@
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::poly::{Id, ONE, Poly};
-
 use super::signs::Signs;
 use crate::laws::Law;
 use crate::term::{Operator, Rational};

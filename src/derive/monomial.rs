@@ -1,7 +1,6 @@
 //! A term seen as a number times powers of factors. Nothing here multiplies out: a bracket is one factor.
 
 use dashu_base::{Abs, Gcd, Signed, UnsignedAbs};
-
 use smallvec::SmallVec;
 
 use crate::term::{Function, Node, Operator, Rational, Term};

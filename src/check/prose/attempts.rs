@@ -2,7 +2,6 @@
 
 use super::relevance::{is_hopeless, premises};
 use crate::algebra::{Proof, Settings, Unproved, attempt};
-
 use crate::term::{Claim, Fact, FactId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +39,12 @@ impl Attempts {
             return Err(self.note(claim, facts, Failure::NoProof));
         }
         let (outcome, has_read) = attempt(claim, facts, settings);
-        outcome.map_err(|why| match why {
-            Unproved::Work if has_read => self.note(claim, facts, Failure::Work),
-            Unproved::Work => self.note(claim, facts, Failure::TooLarge),
-            _ => self.note(claim, facts, Failure::NoProof),
-        })
+        let failure = |why| match why {
+            Unproved::Work if has_read => Failure::Work,
+            Unproved::Work => Failure::TooLarge,
+            _ => Failure::NoProof,
+        };
+        outcome.map_err(|why| self.note(claim, facts, failure(why)))
     }
 
     fn note(&mut self, claim: &Claim, facts: &[Fact], failure: Failure) -> Failure {

@@ -270,7 +270,10 @@ impl<E: End> Interval<E> {
     }
 
     pub fn sqrt(&self) -> Self {
-        (self.sign() == Some(Ordering::Greater)).then(|| self.rising(E::root)).flatten().unwrap_or(Self::LOST)
+        match self.sign() {
+            Some(Ordering::Greater) => self.rising(E::root).unwrap_or(Self::LOST),
+            _ => Self::LOST,
+        }
     }
 
     pub fn middle(&self) -> f64 {
