@@ -16,6 +16,10 @@ const PIECES: &str = r#"( ) [ ] { } | ‖ || \left( \right) \left. \right. \righ
     % # ``` ```{math} <!-- --> sumwise: ignore let assume integer random independent function matrix vector by and for
     expand <script> \text{<script>} \ " é 𝐱 ½ 中"#;
 
+/// What may stand for a digit or a letter, so that the text stays readable and the mathematics is reached.
+const OPERANDS: &str = r"0 1 2 7 {-1} {-2} {1/2} {-1/2} {1/3} {-1/3} {-2/3} {3/2} {0.1} {-0.25} {100} {10^{-20}} n i x X e {\pi}
+    {-x} {n-1} {1-n} {x-x} {1/x} {x^n} {|x|} {x!} {\sqrt{x}} {\log{x}} {x_i} {x_0} {\bar{x}} {X^T} {X^{-1}} {E(X)} {\infty}";
+
 const FORMATS: [Format; 5] =
     [Format::Derivation, Format::Latex, Format::Markdown, Format::ReStructuredText, Format::Plain];
 
@@ -31,6 +35,9 @@ pub fn input(samples: &[(Format, String)], random: &mut Rng) -> (Format, String)
     let (format, mut text) = window(random, WINDOW);
     let pieces: Vec<&str> =
         PIECES.split_whitespace().chain([" ", "\n", "\n\n", "\r\n", "\t", "\0", "\u{feff}"]).collect();
+    if random.bool() {
+        return (format, with_other_operands(&text, random));
+    }
     for _ in 0..1 << random.u8(..5) {
         let start = random.usize(..=text.len());
         let end = text.len().min(start + random.usize(..1 << random.clone().u8(..6)));
@@ -43,6 +50,18 @@ pub fn input(samples: &[(Format, String)], random: &mut Rng) -> (Format, String)
         text.splice(start..end, new);
     }
     (if random.u8(..8) == 0 { FORMATS[random.usize(..FORMATS.len())] } else { format }, text.into_iter().collect())
+}
+
+/// Changes some of the digits and letters that stand alone.
+fn with_other_operands(text: &[char], random: &mut Rng) -> String {
+    let operands: Vec<&str> = OPERANDS.split_whitespace().collect();
+    let rarity = 4 << random.u8(..4);
+    let is_joined = |place: usize| text.get(place).is_some_and(|&other| other.is_alphabetic() || other == '\\');
+    let changed = text.iter().enumerate().map(|(place, own)| {
+        let is_alone = own.is_alphanumeric() && !is_joined(place.wrapping_sub(1)) && !is_joined(place + 1);
+        if is_alone && random.u8(..rarity) == 0 { operands[random.usize(..operands.len())].into() } else { own.to_string() }
+    });
+    changed.collect()
 }
 
 /// Removes ever shorter runs of characters while `fails` still holds.

@@ -3,6 +3,8 @@
 //! Where it is defined, log u is log |u| and √u is √|u|, and |·| is multiplicative: so these laws need no sign.
 //! Signs come back in |x| = ±x, and in uᵛ = e^(v·log |u|) · e^(iπv·[u < 0]).
 
+use dashu_base::BitTest;
+
 use dashu_base::{Abs, UnsignedAbs};
 use dashu_int::UBig;
 
@@ -177,7 +179,7 @@ impl Algebra {
     pub fn real_power(&mut self, base: &Product, exponent: &Poly) -> Outcome<Poly> {
         if let Some(ratio) = exponent.as_constant().filter(|ratio| !ratio.is_int()) {
             let root = self.abs_power(base, ratio)?;
-            let odd = !(ratio.denominator() % 2u8 == 0 || ratio.numerator() % 2u8 == 0);
+            let odd = ratio.denominator().bit(0) && ratio.numerator().bit(0);
             let sign = if odd { self.signum(base)? } else { Poly::one() };
             return self.mul(&root, &sign);
         }
