@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::poly::{Id, ONE, Poly};
-use crate::term::{Function, Operator, Rational, Symbol};
+use crate::term::{Function, Operator, Places, Rational, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Head {
@@ -17,7 +17,7 @@ pub enum Head {
     /// Parts: the indices.
     Name(Symbol),
     /// An unknown function, the places by which it is differentiated, and whether it is opaque. Parts: the arguments.
-    Call(Symbol, Vec<usize>, bool),
+    Call(Symbol, Places, bool),
     /// A bound variable, known by its number. Its parts are its range, so it carries what is known of it.
     Index(u8, Domain),
     Pi,

@@ -8,7 +8,7 @@ use super::engine::{Algebra, Outcome};
 use super::poly::{Id, Monomial, ONE, Poly, as_rational, multiplied};
 use super::special::half;
 use crate::laws::Law;
-use crate::term::{Function, Operator, Rational};
+use crate::term::{Function, Operator, Places, Rational};
 
 const NO_GRADIENT: Unproved = Unproved::Unsupported("this derivative by a vector or a matrix");
 
@@ -186,7 +186,7 @@ impl Algebra {
             }
             Head::Apply(function) => self.slope_of_inverse(*function, &u)?,
             Head::Call(symbol, places, opaque) if self.atoms.size(&u).is_none() => {
-                let mut places = [places.as_slice(), &[place]].concat();
+                let mut places: Places = places.iter().copied().chain([place]).collect();
                 places.sort_unstable();
                 self.atoms.make(Head::Call(symbol.clone(), places, *opaque), &atom.parts, atom.size)
             }

@@ -1,7 +1,7 @@
 //! Definitions in layers, such as those of an elimination. Unfolding all of them grows exponentially, and a step
 //! mostly needs the outermost alone.
 
-use crate::term::{Defined, FactId, Node, Relation, Term};
+use crate::term::{Defined, FactId, Node, Relation, Sorts, Term};
 
 /// Adds the definitions that stand in `term` itself, and not only within another.
 fn add_outermost<'t>(term: &'t Term, found: &mut Vec<&'t Defined>) {
@@ -11,7 +11,8 @@ fn add_outermost<'t>(term: &'t Term, found: &mut Vec<&'t Defined>) {
                 found.push(defined);
             }
         }
-        _ => term.each_child(&mut |child| add_outermost(child, found)),
+        _ if term.has(Sorts::DEFINED) => term.each_child(&mut |child| add_outermost(child, found)),
+        _ => {}
     }
 }
 

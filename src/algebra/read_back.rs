@@ -36,7 +36,7 @@ struct Fraction {
 
 fn unknown_function(name: &str, arguments: Vec<Term>, order: usize) -> Term {
     let function = Symbol::new(Spelling::plain(name), Kind::default());
-    Term::new(Node::Call(Call { function, arguments, derivatives: vec![0; order], opaque: true }))
+    Term::new(Node::Call(Call { function, arguments, derivatives: smallvec::smallvec![0; order], opaque: true }))
 }
 
 impl Algebra {

@@ -35,7 +35,7 @@ impl Desk {
         let mut barred = Vec::new();
         chain.last().each(&mut |part| {
             if let Node::Defined(defined) = &**part {
-                barred.extend(defined.mean_of.as_ref().and_then(Term::head).cloned());
+                barred.extend(defined.mean_of.as_ref().and_then(|term| term.head()).cloned());
             }
         });
         let is_wanted = |summand: &Term| self.means || summand.head().is_some_and(|head| barred.contains(head));

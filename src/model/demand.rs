@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::evaluate::{Binding, Evaluator, admits};
+use super::evaluate::{Binding, Evaluator, Recall, admits};
 use super::number::{Dual, Real};
 use super::point::{Log, Point};
 use super::value::Value;
 use super::{NoValue, Question};
-use crate::term::{Relation, Sign, Term};
+use crate::term::{Relation, Sign};
 
 /// A relation, with values for the variables that are bound around it.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,11 +76,11 @@ impl Question<'_> {
         evaluator.rows(demand)
     }
 
-    /// Works out the claim's sides at `point`, so that an edited claim costs only what was edited.
-    pub fn remember_sides(&self, point: &mut Point) {
-        let value =
-            |side: &Term| Some((side.clone(), Evaluator::new(point, self.opaque, &self.budget).constant(side)?));
-        point.known = self.claim.sides().filter_map(value).collect();
+    /// Likewise, with the values that earlier evaluations have left.
+    pub fn rows_again(&self, point: &Point, demand: &Demand, recall: Option<&Recall>) -> Option<Rows> {
+        let mut evaluator = Evaluator::new(point, self.opaque, &self.budget);
+        evaluator.recall = recall;
+        evaluator.rows(demand).ok()
     }
 }
 
@@ -93,7 +93,7 @@ impl Evaluator<'_> {
     ) -> Result<(), NoValue> {
         self.under_all(&demand.bindings, &mut |this| {
             this.each_outcome(|this| {
-                let (lhs, rhs) = (this.side_of(&demand.relation.lhs)?, this.side_of(&demand.relation.rhs)?);
+                let (lhs, rhs) = (this.value(&demand.relation.lhs)?, this.value(&demand.relation.rhs)?);
                 visit(lhs, rhs)
             })
         })

@@ -14,7 +14,7 @@ mod value;
 
 pub use counterexample::{Counterexample, Exhibit};
 pub use demand::{Demand, Row, Rows, Trouble};
-pub use evaluate::admits;
+pub use evaluate::{Recall, admits};
 pub use number::{Precision, Real};
 pub use point::{Background, Cell, Chance, Die, Grain, Log, Monomial, Point};
 pub use value::Value;

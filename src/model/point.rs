@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::number::{Precision, Real};
-use super::value::Value;
-use crate::term::{Symbol, Term};
+use crate::term::Symbol;
 
 pub type Indices = SmallVec<[i32; 4]>;
 
@@ -135,8 +134,6 @@ pub struct Point {
     /// Of the polynomials that stand for unknown functions.
     pub degree: u8,
     pub precision: Precision,
-    /// Sides whose values have been worked out, at a point that will not move again.
-    pub known: Vec<(Term, Value)>,
 }
 
 impl Point {

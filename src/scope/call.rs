@@ -136,7 +136,7 @@ impl Resolver<'_> {
         }
         let transposed = self.scope.shape_of(&spelling).is_some() && self.scope.usage.primes_transpose;
         let primes = if transposed { name.primes } else { 0 };
-        let derivatives = vec![indices.len(); name.primes - primes + order.unwrap_or(0)];
+        let derivatives = smallvec::smallvec![indices.len(); name.primes - primes + order.unwrap_or(0)];
         let function = match self.diagonal(&name, &arguments) {
             Some(kind) => Symbol::new(spelling, kind),
             None if name.upright && spelling.letters.len() == 1 => Symbol::new(spelling, Kind::default()),

@@ -27,7 +27,7 @@ impl Resolver<'_> {
             Some(_) => Symbol::new(Spelling::plain(notation), Kind { shape, ..Kind::default() }),
             None => self.scope.symbol(Spelling::plain(notation)),
         };
-        Term::new(Node::Call(Call { function, arguments, derivatives: Vec::new(), opaque: true }))
+        Term::new(Node::Call(Call { function, arguments, derivatives: Default::default(), opaque: true }))
     }
 
     fn skeleton(&self, tree: &Tree, parts: Parts) -> Term {

@@ -5,7 +5,7 @@ use super::written::{Written, is_number, items, letter, negated};
 use super::{Fault, Scope};
 use crate::finding::Span;
 use crate::syntax::{Bracket, Form, Scripts, Separator, Tree};
-use crate::term::{Accent, Defined, Font, Function, Node, Rational, Shape, Spelling, Symbol, Term};
+use crate::term::{Accent, Font, Function, Node, Rational, Shape, Sorts, Spelling, Symbol, Term};
 
 /// The deepest nesting of brackets and operators.
 const DEEPEST: usize = 420;
@@ -32,15 +32,6 @@ pub fn unreadable<T>(tree: &Tree, message: &str) -> Resolved<T> {
     Fault::unread(&tree.span, message)
 }
 
-/// Whether `term` uses up the parts that are `left`. A mean holds its summand twice.
-fn is_blown_up(term: &Term, left: &mut usize) -> bool {
-    term.any(&mut |part| {
-        *left = left.saturating_sub(1);
-        *left == 0
-            || matches!(&**part, Node::Defined(Defined { mean_of: Some(summand), .. }) if is_blown_up(summand, left))
-    })
-}
-
 impl<'s> Resolver<'s> {
     pub fn new(scope: &'s Scope) -> Self {
         Resolver { scope, bound: Vec::new(), guess: None, spans: Vec::new(), depth: 0 }
@@ -58,8 +49,7 @@ impl<'s> Resolver<'s> {
         self.depth += 1;
         let term = work(self);
         self.depth -= 1;
-        let mut most = MOST_REPEATED + 10 * span.len();
-        if self.depth.is_multiple_of(8) && term.as_ref().is_ok_and(|term| is_blown_up(term, &mut most)) {
+        if term.as_ref().is_ok_and(|term| term.parts() >= MOST_REPEATED + 10 * span.len()) {
             return Fault::unread(&span, "written out, these nested operators pass the limit of 20,000 parts");
         }
         if let (true, Ok(term)) = (self.scope.matrices, &term) {
@@ -333,8 +323,5 @@ fn may_be_matrix(inside: &Tree) -> bool {
 }
 
 pub fn has_matrices(term: &Term) -> bool {
-    term.any(&mut |part| {
-        matches!(**part, Node::Identity(_) | Node::Filled(..) | Node::Grid(_))
-            || part.head().is_some_and(|name| name.kind().shape.is_some())
-    })
+    term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX)
 }

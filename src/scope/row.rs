@@ -75,7 +75,7 @@ impl Resolver<'_> {
     fn either_sign(&mut self) -> Term {
         self.guessing("± may be either sign");
         let function = Symbol::new(Spelling::plain("sign"), Kind { integer: true, ..Kind::default() });
-        let parity = Call { function, arguments: Vec::new(), derivatives: Vec::new(), opaque: true };
+        let parity = Call { function, arguments: Vec::new(), derivatives: Default::default(), opaque: true };
         (-Term::number(1)).pow(Term::new(Node::Call(parity)))
     }
 

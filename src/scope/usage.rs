@@ -122,7 +122,7 @@ impl Usage {
     /// Where every bar is a mean, x̄ shows that x₁ is an entry.
     pub fn note_means(&mut self) {
         for (bar, _) in self.habits.keys().filter(|(stem, sub)| !sub && stem.accents.last() == Some(&Accent::Bar)) {
-            let stem = Spelling { accents: bar.accents[..bar.accents.len() - 1].to_vec(), ..bar.clone() };
+            let stem = Spelling { accents: bar.accents[..bar.accents.len() - 1].into(), ..bar.clone() };
             self.families.entry(stem).or_insert_with(|| smallvec![Family { parts: 1, indexed: 1 }]);
         }
     }

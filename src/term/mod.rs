@@ -2,18 +2,22 @@
 
 mod fact;
 mod name;
+mod summary;
 mod walk;
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Deref, Div, Mul, Neg, Sub};
 use std::rc::Rc;
 
 pub use dashu_ratio::RBig as Rational;
 pub use fact::{Claim, Fact, FactId, Relation, Sign, Statement};
 pub use name::{Accent, Font, HOLE, Kind, Shape, Spelling, Symbol};
+use summary::Summary;
+pub use summary::{NameFilter, Sorts};
 
 /// An immutable, shared expression. It keeps the author's order and grouping.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Term(Rc<Node>);
+#[derive(Clone)]
+pub struct Term(Rc<(Summary, Node)>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -84,6 +88,9 @@ pub enum Function {
     Norm,
 }
 
+/// Not a `Vec`: `memcmp` is slow on the dangling address of an empty one.
+pub type Places = smallvec::SmallVec<[usize; 2]>;
+
 /// An unknown function at its arguments. Its value has the symbol's kind, and is random if an argument is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
@@ -91,7 +98,7 @@ pub struct Call {
     /// The first fill the holes of the function's spelling.
     pub arguments: Vec<Term>,
     /// The places of the arguments by which it is differentiated, in order: f″ has `[0, 0]`.
-    pub derivatives: Vec<usize>,
+    pub derivatives: Places,
     /// It has a meaning that sumwise doesn't know (a probability, a density), so no value may be chosen for it.
     pub opaque: bool,
 }
@@ -139,7 +146,11 @@ pub struct Defined {
 
 impl Term {
     pub fn new(node: Node) -> Self {
-        Term(Rc::new(node))
+        Term(Rc::new((Summary::of(&node), node)))
+    }
+
+    fn summary(&self) -> &Summary {
+        &self.0.0
     }
 
     pub fn number(value: impl Into<Rational>) -> Self {
@@ -192,7 +203,21 @@ impl Deref for Term {
     type Target = Node;
 
     fn deref(&self) -> &Node {
-        &self.0
+        &self.0.1
+    }
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Term) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || (self.likeness() == other.likeness() && **self == **other)
+    }
+}
+
+impl Eq for Term {}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.likeness());
     }
 }
 

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use super::Term;
 
@@ -35,7 +36,7 @@ pub struct Spelling {
     pub letters: CompactString,
     pub font: Font,
     /// Innermost first.
-    pub accents: Vec<Accent>,
+    pub accents: SmallVec<[Accent; 8]>,
     /// Labels and holes: β₀ has `["0"]`, yᵢⱼ has `["#", "#"]` and nᵢ• has `["#", "•"]`.
     pub subscript: Vec<CompactString>,
     /// Likewise: β* has `["*"]`, and y⁽ⁱ⁾ has `["#"]`. Its holes come after the subscript's.
@@ -88,7 +89,7 @@ pub struct Kind {
 pub struct Symbol(Rc<SymbolData>);
 
 struct SymbolData {
-    hash: u64,
+    likeness: u64,
     serial: u32,
     spelling: Spelling,
     kind: Kind,
@@ -102,8 +103,8 @@ impl Symbol {
 
     /// A bound variable or a parameter. Each binder takes its own non-zero `serial`, so substitution can't capture.
     pub fn bound(spelling: Spelling, kind: Kind, serial: u32) -> Self {
-        let hash = rustc_hash::FxBuildHasher.hash_one((&spelling, serial));
-        Symbol(Rc::new(SymbolData { hash, serial, spelling, kind }))
+        let likeness = rustc_hash::FxBuildHasher.hash_one((&spelling, serial == 0));
+        Symbol(Rc::new(SymbolData { likeness, serial, spelling, kind }))
     }
 
     pub fn spelling(&self) -> &Spelling {
@@ -117,12 +118,17 @@ impl Symbol {
     pub fn serial(&self) -> u32 {
         self.0.serial
     }
+
+    /// A hash of its spelling, and of whether it is free.
+    pub fn likeness(&self) -> u64 {
+        self.0.likeness
+    }
 }
 
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (&self.0, &other.0);
-        Rc::ptr_eq(a, b) || (a.hash == b.hash && a.serial == b.serial && a.spelling == b.spelling)
+        Rc::ptr_eq(a, b) || (a.likeness == b.likeness && a.serial == b.serial && a.spelling == b.spelling)
     }
 }
 
@@ -130,7 +136,7 @@ impl Eq for Symbol {}
 
 impl Hash for Symbol {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
+        state.write_u64(self.0.likeness ^ u64::from(self.0.serial));
     }
 }
 

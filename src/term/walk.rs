@@ -1,11 +1,11 @@
 //! Visiting and rebuilding terms.
 
-use super::{Binder, Call, Defined, Node, Range, Shape, Symbol, Term};
+use super::{Binder, Call, Defined, NameFilter, Node, Range, Shape, Sorts, Symbol, Term};
 
-impl Term {
+impl Node {
     /// Calls `visit` on each direct part that bears on the value. A definition's is its body.
     pub fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
-        match &**self {
+        match self {
             Node::Number(_) | Node::Pi | Node::Infinity => {}
             Node::Name(_, terms) | Node::Add(terms) | Node::Mul(terms) | Node::Call(Call { arguments: terms, .. }) => {
                 terms.iter().for_each(visit);
@@ -33,6 +33,16 @@ impl Term {
         }
     }
 
+    /// The symbol of a name, or of an unknown function.
+    pub fn head(&self) -> Option<&Symbol> {
+        match self {
+            Node::Name(symbol, _) | Node::Call(Call { function: symbol, .. }) => Some(symbol),
+            _ => None,
+        }
+    }
+}
+
+impl Term {
     /// Calls `visit` on this term and every part of it, outermost first.
     pub fn each<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         visit(self);
@@ -45,21 +55,17 @@ impl Term {
         found
     }
 
-    /// The symbol of a name, or of an unknown function.
-    pub fn head(&self) -> Option<&Symbol> {
-        match &**self {
-            Node::Name(symbol, _) | Node::Call(Call { function: symbol, .. }) => Some(symbol),
-            _ => None,
-        }
-    }
-
     /// Whether it is a name without indices.
     pub fn is_bare_name(&self) -> bool {
         matches!(&**self, Node::Name(_, indices) if indices.is_empty())
     }
 
     pub fn mentions(&self, symbol: &Symbol) -> bool {
-        self.any(&mut |term| term.head() == Some(symbol))
+        let mut found = self.head() == Some(symbol);
+        if self.names().may_meet(NameFilter::of(symbol)) {
+            self.each_child(&mut |child| found = found || child.mentions(symbol));
+        }
+        found
     }
 
     /// The same node over changed parts. If none changes it is this very term, which memo tables know again.
@@ -126,7 +132,9 @@ impl Term {
 
     /// Puts `value` for the name `variable`, which has no indices. A derivative by it is taken first.
     pub fn substitute(&self, variable: &Symbol, value: &Term) -> Term {
+        let sought = NameFilter::of(variable);
         self.replace(&mut |term| match &**term {
+            _ if !term.names().may_meet(sought) && !term.has(Sorts::DEFINED) => Some(term.clone()),
             Node::Name(symbol, _) if symbol == variable => Some(value.clone()),
             Node::Derivative(_, by) if is_power_of(by, variable) => {
                 Some(Term::new(Node::At { body: term.clone(), variable: variable.clone(), value: value.clone() }))

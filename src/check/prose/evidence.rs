@@ -27,6 +27,9 @@ use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Symbol, Term}
 /// The most systems that a row is suspected of solving wrongly.
 const SYSTEMS: usize = 3;
 
+/// How many edits of one step may be too large to prove. The others are much the same size.
+const PATIENCE: usize = 2;
+
 /// Why a step is false.
 pub struct Accusation {
     pub values: Values,
@@ -53,6 +56,8 @@ struct Charge<'c> {
     unfolded: Option<Claim>,
     /// The step, as last edited.
     edited: Option<Relation>,
+    /// How many more edits may have a proof that reaches its bound on work.
+    patience: usize,
     censuses: OnceCell<Vec<Census<'c>>>,
 }
 
@@ -159,6 +164,7 @@ impl<'c> Charge<'c> {
             facts,
             unfolded: None,
             edited: None,
+            patience: PATIENCE,
             censuses: OnceCell::new(),
         }
     }
@@ -358,7 +364,12 @@ impl Judge for Charge<'_> {
         // Facts can make almost anything equal to some number.
         let may_use_facts = self.system.is_some() || !is_numeric(&edited.rhs);
         let proof = prover.by_definitions().or_else(|| may_use_facts.then(|| prover.by_facts(&self.facts))?);
+        self.patience = self.patience.saturating_sub(usize::from(proof.is_none() && prover.has_reached_bound()));
         // A row that holds without its premises doesn't solve them.
         proof.is_some() && (self.system.is_none() || self.checker.prover(&edited).by_definitions().is_none())
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.patience == 0
     }
 }

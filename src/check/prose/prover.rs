@@ -151,6 +151,11 @@ impl<'a> Prover<'a> {
         prove(&claim, &with(&[], &counts), Settings { lenient: true, work, ..Settings::default() }).err()
     }
 
+    /// Whether an attempt has reached its bound on work.
+    pub fn has_reached_bound(&self) -> bool {
+        self.patience < PATIENCE
+    }
+
     /// A bound proves no equation.
     fn may_use(&self, entry: &Entry) -> bool {
         entry.relation.sign == Sign::Equal || !self.is_equation()

@@ -93,7 +93,7 @@ pub fn unknowns<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Term> {
     let mut found: Vec<Term> = Vec::new();
     let mut note = |part: &Term| {
         let unknown = match &**part {
-            Node::Call(call) => Term::new(Node::Call(Call { derivatives: Vec::new(), ..call.clone() })),
+            Node::Call(call) => Term::new(Node::Call(Call { derivatives: Default::default(), ..call.clone() })),
             Node::Big(Operator::Integral | Operator::Limit, ..) => part.clone(),
             Node::Big(_, binder, _) if matches!(&binder.range, Range::Between(a, b) if is_endless(a) || is_endless(b)) => {
                 part.clone()

@@ -18,7 +18,7 @@ pub use mend::Mend;
 
 use super::search::Search;
 use crate::syntax::{Dialect, Tree};
-use crate::term::{Claim, Sign, Term};
+use crate::term::{Claim, Sign, Sorts, Term};
 use edit::{Copies, Cost, Edit, Edits, REPEATED};
 use outline::{Addend, Outline};
 use pen::Pen;
@@ -114,6 +114,11 @@ pub trait Judge {
 
     /// Whether that claim is proved, and the edit is one to offer.
     fn accepts(&mut self, hand: Hand, side: &Tree, claim: &Claim) -> bool;
+
+    /// Whether the edited step has turned out too large to prove.
+    fn has_given_up(&self) -> bool {
+        false
+    }
 }
 
 enum Job<'a> {
@@ -216,5 +221,5 @@ fn jobs<'a>(Case { edits, copies, .. }: &'a Case) -> impl Iterator<Item = (Cost,
 
 /// Whether any name in `term` is a matrix or a vector.
 pub fn has_matrices(term: &Term) -> bool {
-    term.any(&mut |part| part.head().is_some_and(|symbol| symbol.kind().shape.is_some()))
+    term.has(Sorts::MATRIX_NAME)
 }

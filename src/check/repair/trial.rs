@@ -55,7 +55,7 @@ impl<'a> Court<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.work == 0
+        self.work == 0 || self.judge.has_given_up()
     }
 
     fn read(&mut self, hand: Hand, text: &str) -> Option<(Tree, Claim)> {
@@ -64,7 +64,7 @@ impl<'a> Court<'a> {
         let tree = syntax::parse_expression(text, self.suspect.dialect).ok()?;
         let claim = self.judge.read(hand, &tree)?;
         let edited = claim.relations().last().map(|last| if hand == Hand::Left { &last.lhs } else { &last.rhs });
-        edited?.each(&mut |_| self.work = self.work.saturating_sub(1));
+        self.work = self.work.saturating_sub(edited?.parts() as u64);
         Some((tree, claim))
     }
 

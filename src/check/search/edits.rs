@@ -1,24 +1,37 @@
 //! Testing edits of a claim on numbers, so that few need a proof.
 
-use std::cell::{Cell as Counter, OnceCell};
+use std::cell::Cell as Counter;
 use std::rc::Rc;
 
 use super::plan::{Palette, Plan, Sizes};
 use super::survey::{Role, Survey};
 use super::{Effort, Search, demands};
-use crate::model::{Background, Cell, Demand, Point, Real, Row, Rows};
+use crate::model::{Background, Cell, Demand, Point, Real, Recall, Row, Rows};
 use crate::term::{Claim, Relation, Sign};
 
 /// The operations that the search for a generic point may take, unless the effort is full.
 const GENERIC_WORK: u64 = 3_000;
 
+/// A point, with the values that the edits so far have had there.
+struct Station {
+    point: Point,
+    recall: Recall,
+}
+
+impl Station {
+    fn at(point: Point) -> Self {
+        Station { point, recall: Recall::default() }
+    }
+}
+
 /// The points at which edits of one claim are tried. The facts hold at each.
 pub struct Sieve<'a> {
     search: &'a Search<'a>,
     /// One at which the premises hold too, and coincidences are unlikely.
-    generic: Option<Point>,
+    generic: Option<Station>,
     /// The counterexample in floats, which are quick.
-    blurred: OnceCell<Option<Point>>,
+    blurred: Option<Station>,
+    exact: Option<Station>,
     /// The operations so far.
     spent: Counter<u64>,
 }
@@ -26,7 +39,9 @@ pub struct Sieve<'a> {
 impl<'a> Sieve<'a> {
     pub fn new(search: &'a Search<'a>) -> Self {
         let generic = search.generic_point().map(|point| search.blur(point));
-        Sieve { search, generic, blurred: OnceCell::new(), spent: Counter::new(0) }
+        let (blurred, exact) =
+            search.found.clone().map(|found| (search.blur(found.clone()), Station::at(found))).unzip();
+        Sieve { search, generic, blurred, exact, spent: Counter::new(0) }
     }
 
     /// The operations that have been spent since this was last asked.
@@ -37,12 +52,12 @@ impl<'a> Sieve<'a> {
     /// Whether `edited` holds at the points. `None` if it has a value at none of them.
     pub fn passes(&self, edited: &Claim) -> Option<bool> {
         let mut has_value = false;
-        let mut fails_at = |point: Option<&Point>| {
-            let fails = point.and_then(|point| self.fails_at(point, edited));
+        let fails_at = |station: &Station| {
+            let fails = self.fails_at(station, edited);
             has_value |= fails.is_some();
             fails == Some(true)
         };
-        let fails = fails_at(self.blurred()) || fails_at(self.generic.as_ref()) || fails_at(self.search.found.as_ref());
+        let fails = [&self.blurred, &self.generic, &self.exact].into_iter().flatten().any(fails_at);
         has_value.then_some(!fails)
     }
 
@@ -50,20 +65,16 @@ impl<'a> Sieve<'a> {
     /// the entries.
     pub fn gap(&self, edited: &Claim) -> Option<f64> {
         let equation = Relation { sign: Sign::Equal, ..edited.relations().last()?.clone() };
-        let rows = self.rows_at(self.generic.as_ref().or_else(|| self.blurred())?, &equation)?;
+        let rows = self.rows_at(self.generic.as_ref().or(self.blurred.as_ref())?, &equation)?;
         let gaps = rows.iter().map(|row| if row.fails() { row.gap.to_f64() } else { 0.0 });
         Some(gaps.zip(1..).map(|(gap, place)| gap * f64::from(place).sqrt()).sum())
     }
 
-    fn blurred(&self) -> Option<&Point> {
-        self.blurred.get_or_init(|| Some(self.search.blur(self.search.found.clone()?))).as_ref()
-    }
-
-    fn fails_at(&self, point: &Point, edited: &Claim) -> Option<bool> {
+    fn fails_at(&self, station: &Station, edited: &Claim) -> Option<bool> {
         let fails = |system: &[Relation]| {
-            system
-                .iter()
-                .try_fold(false, |fails, relation| Some(fails || self.rows_at(point, relation)?.iter().any(Row::fails)))
+            system.iter().try_fold(false, |fails, relation| {
+                Some(fails || self.rows_at(station, relation)?.iter().any(Row::fails))
+            })
         };
         let breaks = |premises, conclusions| Some(fails(conclusions)? && !fails(premises)?);
         match edited {
@@ -73,10 +84,10 @@ impl<'a> Sieve<'a> {
         }
     }
 
-    fn rows_at(&self, point: &Point, relation: &Relation) -> Option<Rows> {
+    fn rows_at(&self, station: &Station, relation: &Relation) -> Option<Rows> {
         let (question, work) = (&self.search.question, self.search.point_work());
         self.search.allow(work);
-        let rows = question.rows(point, &Demand::new(relation.clone()), None).ok();
+        let rows = question.rows_again(&station.point, &Demand::new(relation.clone()), Some(&station.recall));
         self.spent.set(self.spent.get() + work - question.budget.left());
         rows
     }
@@ -97,13 +108,10 @@ impl Search<'_> {
         })
     }
 
-    /// `point` in floats, with the claim's sides worked out.
-    fn blur(&self, point: Point) -> Point {
+    /// `point` in floats.
+    fn blur(&self, point: Point) -> Station {
         let background = Rc::new(Blurred { point: point.clone(), survey: self.survey.clone() });
-        let mut blurred = Point { cells: Default::default(), background: Some(background), ..point };
-        self.allow(self.point_work());
-        self.question.remember_sides(&mut blurred);
-        blurred
+        Station::at(Point { cells: Default::default(), background: Some(background), ..point })
     }
 }
 

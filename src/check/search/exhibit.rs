@@ -283,5 +283,5 @@ fn member_name(cell: &Cell) -> String {
         (cell.symbol.clone(), cell.indices.iter().copied().map(Term::number).collect::<Vec<_>>());
     let Some(monomial) = cell.monomial else { return text(&Term::new(Node::Name(function, arguments))) };
     arguments.extend(parameters(monomial.arity));
-    text(&Term::new(Node::Call(Call { function, arguments, derivatives: Vec::new(), opaque: false })))
+    text(&Term::new(Node::Call(Call { function, arguments, derivatives: Default::default(), opaque: false })))
 }

@@ -6,7 +6,7 @@
 use super::Search;
 use super::plan::{Palette, Plan, Sizes};
 use super::survey::Role;
-use crate::model::{Cell, Demand, Log, NoValue, Point, Real, Row};
+use crate::model::{Cell, Demand, Log, NoValue, Point, Real, Recall, Row};
 use crate::term::{Binder, Function, Node, Operator, Range, Relation, Sign, Symbol, Term};
 
 /// The operations of a glance at one size.
@@ -81,11 +81,11 @@ impl Search<'_> {
         let mut met: Vec<Equation> = Vec::new();
         for (equation, cells) in self.triangular(equations, read) {
             let is_stale = moved.iter().any(|cell| equation.cells.contains(cell));
-            let gap = if is_stale { self.gap_at(point, &equation)? } else { equation.gap };
+            let gap = if is_stale { self.gap_at(point, &equation, None)? } else { equation.gap };
             if gap != 0.0 {
                 let cell = self.solve_for_one(point, &equation, gap, &cells)?;
                 let mut disturbed = met.iter().filter(|other| other.cells.contains(cell));
-                disturbed.all(|other| self.gap_at(point, other) == Some(0.0)).then_some(())?;
+                disturbed.all(|other| self.gap_at(point, other, None) == Some(0.0)).then_some(())?;
                 moved.push(cell.clone());
             }
             met.push(equation);
@@ -137,8 +137,8 @@ impl Search<'_> {
         order
     }
 
-    fn gap_at(&self, point: &Point, equation: &Equation) -> Option<f64> {
-        lone_gap(&self.question.rows(point, &equation.demand, None).ok()?)
+    fn gap_at(&self, point: &Point, equation: &Equation, recall: Option<&Recall>) -> Option<f64> {
+        lone_gap(&self.question.rows_again(point, &equation.demand, recall)?)
     }
 
     /// Moves one of `cells` to where the equation, which is `gap` from holding, holds.
@@ -167,10 +167,10 @@ impl Search<'_> {
 
     /// Leaves `cell` at a root, which it gives, with whether the first secant found it.
     fn secant(&self, point: &mut Point, equation: &Equation, cell: &Cell, mut last: (f64, f64)) -> Option<(f64, bool)> {
-        let mut value = 1.25 * last.0;
+        let (mut value, recall) = (1.25 * last.0, Recall::besides(std::slice::from_ref(cell)));
         for step in 0..SECANTS {
             point.set(cell, Real::around(value, ROOT));
-            let gap = self.gap_at(point, equation)?;
+            let gap = self.gap_at(point, equation, recall.as_ref())?;
             if gap == 0.0 {
                 return Some((value, step <= 1));
             }

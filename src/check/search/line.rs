@@ -3,7 +3,7 @@
 use super::plan::{pick, shuffle};
 use super::settle::{Mover, ROOT, Tie};
 use super::survey::Role;
-use crate::model::{Cell, Precision, Real};
+use crate::model::{Budget, Cell, Precision, Real, Recall};
 use crate::term::{Rational, Sign};
 
 /// Values to try, in order of size, as fractions.
@@ -63,9 +63,15 @@ pub(super) struct Line {
     start: Vec<Real>,
     /// None is zero.
     step: Vec<Real>,
+    /// The values of the parts that stay as they are along it.
+    recall: Option<Recall>,
 }
 
 impl Line {
+    fn new(cells: Vec<Cell>, start: Vec<Real>, step: Vec<Real>) -> Self {
+        Line { recall: Recall::besides(&cells), cells, start, step }
+    }
+
     fn at(&self, t: &Real) -> Vec<Real> {
         self.start.iter().zip(&self.step).map(|(start, step)| start + &(step * t)).collect()
     }
@@ -145,7 +151,8 @@ impl Mover<'_> {
     pub(super) fn line(&self, cells: &[Cell], step: Vec<Real>) -> Line {
         let moving = cells.iter().cloned().zip(step).filter(|(_, step)| !step.is_zero());
         let (cells, step): (Vec<_>, Vec<_>) = moving.unzip();
-        Line { start: cells.iter().filter_map(|cell| self.point.get(cell)).collect(), cells, step }
+        let start = cells.iter().filter_map(|cell| self.point.get(cell)).collect();
+        Line::new(cells, start, step)
     }
 
     /// The gaps of the equations that hold and that `cells` could break.
@@ -165,39 +172,38 @@ impl Mover<'_> {
     /// A basis of the null space of those equations' differences.
     fn keeping_equations(&mut self, target: Target, cells: &[Cell]) -> Vec<Vec<Real>> {
         let Some(base) = self.equations(target, cells) else { return Vec::new() };
-        let mut reduced: Vec<(usize, Vec<Real>, Vec<Real>)> = Vec::new();
-        let mut basis = Vec::new();
-        for (place, cell) in cells.iter().enumerate() {
+        let columns = self.differences(target, cells, &base);
+        null_space(columns, &self.question.budget)
+    }
+
+    /// For each cell, how those equations' gaps change from `base` as it grows by 1, if that is known exactly.
+    fn differences(&mut self, target: Target, cells: &[Cell], base: &[Real]) -> Vec<Option<Vec<Real>>> {
+        let mut column = |cell: &Cell| {
+            if base.is_empty() {
+                return Some(Vec::new());
+            }
             let line = self.line(std::slice::from_ref(cell), vec![Real::ONE]);
-            let moved = if base.is_empty() {
-                Some(Vec::new())
-            } else {
-                self.visit(&line, &Real::ONE, |this| this.equations(target, cells))
-            };
-            let change = |(new, old): (Real, &Real)| if new == *old { Real::ZERO } else { &new - old };
-            let Some(mut column) = moved.map(|moved| moved.into_iter().zip(&base).map(change).collect::<Vec<_>>())
-            else {
-                continue;
-            };
-            if column.len() != base.len() || !column.iter().all(Real::is_exact) {
-                continue;
-            }
-            let mut step: Vec<Real> = (0..cells.len()).map(|other| i64::from(other == place).into()).collect();
-            for (pivot, known, known_step) in &reduced {
-                let Ok(factor) = column[*pivot].over(&known[*pivot]) else { continue };
-                for (entry, other) in column.iter_mut().zip(known).chain(step.iter_mut().zip(known_step)) {
-                    *entry = &*entry - &(&factor * other);
-                }
-            }
-            if self.question.budget.spend((reduced.len() * (column.len() + step.len())) as u64).is_err() {
-                break;
-            }
-            match column.iter().position(|entry| !entry.is_zero()) {
-                Some(pivot) => reduced.push((pivot, column, step)),
-                None => basis.push(step),
-            }
-        }
-        basis
+            let moved = self.visit(&line, &Real::ONE, |this| this.equations(target, cells))?;
+            let change = |(new, old): (&Real, &Real)| if new == old { Real::ZERO } else { new - old };
+            let column: Vec<Real> = moved.iter().zip(base).map(change).collect();
+            (moved.len() == base.len() && column.iter().all(Real::is_exact)).then_some(column)
+        };
+        cells.iter().map(&mut column).collect()
+    }
+
+    /// Meets all `rows` of an equation at once, if they are linear in `cells`, as XᵀXβ = Xᵀy is in β.
+    pub(super) fn eliminate(&mut self, tie: &Tie, rows: usize, cells: &[Cell]) -> Option<()> {
+        let target = Target { tie, row: rows };
+        let base = self.equations(target, cells).filter(|gaps| gaps.iter().all(Real::is_exact))?;
+        let line = self.line(cells, vec![Real::ONE; cells.len()]);
+        let mut gaps_at = |t: i64| self.visit(&line, &t.into(), |this| this.equations(target, cells));
+        let (one, two) = (gaps_at(1)?, gaps_at(2)?);
+        base.iter().zip(&one).zip(&two).all(|((base, one), two)| one - base == two - one).then_some(())?;
+        let mut columns = self.differences(target, cells, &base);
+        columns.push(Some(base));
+        let step = null_space(columns, &self.question.budget).pop().filter(|step| step.last() == Some(&Real::ONE))?;
+        let values = line.start.iter().zip(&step).map(|(start, step)| start + step).collect();
+        self.try_values(tie, rows, cells, values).then_some(())
     }
 
     /// Looks at the point that is at `t` on the line.
@@ -210,7 +216,8 @@ impl Mover<'_> {
     }
 
     fn gap(&mut self, target: Target, line: &Line, t: &Real) -> Option<Real> {
-        self.visit(line, t, |this| Some(this.rows(&target.tie.demand)?.get(target.row)?.gap.clone()))
+        let rows = |this: &Self| this.question.rows_again(&this.point, &target.tie.demand, line.recall.as_ref());
+        Some(self.visit(line, t, rows)?.get(target.row)?.gap.clone())
     }
 
     fn try_at(&mut self, target: Target, line: &Line, t: &Real) -> bool {
@@ -307,7 +314,7 @@ impl Mover<'_> {
         if !self.is_equation(target) || cells.len() < 2 {
             return false;
         }
-        let origin = |step| Line { cells: cells.to_vec(), start: vec![Real::ZERO; cells.len()], step };
+        let origin = |step| Line::new(cells.to_vec(), vec![Real::ZERO; cells.len()], step);
         let on_axis = (0..cells.len().min(LINES)).find_map(|axis| {
             let axis = origin((0..cells.len()).map(|place| i64::from(place == axis).into()).collect());
             self.roots(target, &axis).first().map(|root| axis.at(root))
@@ -328,6 +335,31 @@ impl Mover<'_> {
         roots.retain(|root| root.is_exact() && self.gap(target, line, root).is_some_and(|gap| gap.is_zero()));
         roots
     }
+}
+
+/// For each column that depends on those before it, the combination that shows so. A column that is `None` is left out.
+fn null_space(columns: Vec<Option<Vec<Real>>>, budget: &Budget) -> Vec<Vec<Real>> {
+    let width = columns.len();
+    let mut reduced: Vec<(usize, Vec<Real>, Vec<Real>)> = Vec::new();
+    let mut basis = Vec::new();
+    for (place, column) in columns.into_iter().enumerate() {
+        let Some(mut column) = column else { continue };
+        if budget.spend((reduced.len() * (column.len() + width)) as u64).is_err() {
+            break;
+        }
+        let mut step: Vec<Real> = (0..width).map(|other| i64::from(other == place).into()).collect();
+        for (pivot, known, known_step) in &reduced {
+            let Ok(factor) = column[*pivot].over(&known[*pivot]) else { continue };
+            for (entry, other) in column.iter_mut().zip(known).chain(step.iter_mut().zip(known_step)) {
+                *entry = &*entry - &(&factor * other);
+            }
+        }
+        match column.iter().position(|entry| !entry.is_zero()) {
+            Some(pivot) => reduced.push((pivot, column, step)),
+            None => basis.push(step),
+        }
+    }
+    basis
 }
 
 /// The roots of the parabola and of the hyperbola through the gaps at t = 0, 1, 2, and the parabola's vertex.

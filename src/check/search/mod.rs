@@ -114,11 +114,12 @@ impl<'a> Search<'a> {
             let place = tries.len().min(12);
             tries.splice(place..place, fine);
         }
+        let is_ordinary = !is_full && self.is_about_equations();
         let mut agreements = 0;
         for plan in tries {
             let allowed = work.min(self.point_work() * if plan.precision == Precision::Fine { 4 } else { 1 });
             self.allow(allowed);
-            let mut result = self.try_plan(plan, &[], &[]);
+            let mut result = if is_ordinary { self.try_ordinary(plan) } else { self.try_plan(plan, &[], &[]) };
             work -= allowed - self.question.budget.left();
             if matches!(result, Err(NoValue::Work)) && is_full && plan.seed == 0 && !self.survey.has_sizes() {
                 self.allow(LONG_WORK);
@@ -130,7 +131,7 @@ impl<'a> Search<'a> {
                 Ok(None) => agreements += 1,
                 Err(_) => {}
             }
-            if work == 0 || (!is_full && agreements == AGREEMENTS && self.is_about_equations()) {
+            if work == 0 || (is_ordinary && agreements == AGREEMENTS) {
                 break;
             }
         }
@@ -163,6 +164,11 @@ impl<'a> Search<'a> {
 
     fn point(&self, plan: Plan) -> Point {
         plan.point(&self.survey, self.question.facts)
+    }
+
+    /// Examines a point at which the premises hold. A slip in an equation shows there, with no aiming at it.
+    fn try_ordinary(&self, plan: Plan) -> Result<Option<Counterexample>, NoValue> {
+        self.try_point(self.point(plan), plan.seed, &demands(self.question.claim.premises()), &[])
     }
 
     /// Examines a plan's point, and then points near it at which the claim is likelier to fail.

@@ -136,7 +136,6 @@ impl Plan {
             chance: Chance { odds: ODDS[self.odds], dice: self.dice(&survey.random, facts) },
             degree: (survey.derivatives + 3).min(DEGREE) as u8,
             precision: self.precision,
-            known: Vec::new(),
         }
     }
 

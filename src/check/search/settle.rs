@@ -156,6 +156,13 @@ impl Mover<'_> {
         {
             return true;
         }
+        if tie.demand.relation.sign == Sign::Equal && rows.len() > 1 {
+            groups.sort_by_key(Vec::len);
+            let mut enough = groups.iter().filter(|cells| cells.len() >= rows.len());
+            if enough.any(|cells| self.eliminate(tie, rows.len(), cells).is_some()) {
+                return true;
+            }
+        }
         let before = self.point.cells.clone();
         let is_met = (0..rows.len()).all(|row| {
             let Some(rows) = self.rows(&tie.demand) else { return false };

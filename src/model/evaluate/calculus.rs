@@ -5,7 +5,7 @@ use crate::model::NoValue;
 use crate::model::number::Dual;
 use crate::model::point::{Cell, Monomial};
 use crate::model::value::Value;
-use crate::term::{Call, Function, Node, Term};
+use crate::term::{Call, Function, Node, Sorts, Term};
 
 /// The highest order of a derivative. Each order trebles the cost.
 const HIGHEST_ORDER: u32 = 8;
@@ -15,9 +15,9 @@ impl Evaluator<'_> {
     pub(super) fn substitute_for(&mut self, term: &Term, body: &Term) -> Outcome {
         let outer = std::mem::take(&mut self.reads);
         let value = self.value(term);
-        let is_random = self.reads & RANDOM != 0 && term.any(&mut |part| part.head().is_some_and(|s| s.kind().random));
+        let is_random = self.reads & RANDOM != 0 && term.has(Sorts::RANDOM_NAME);
         self.reads |= outer;
-        if is_random && body.any(&mut |part| matches!(**part, Node::Expectation(_) | Node::Covariance(..))) {
+        if is_random && body.has(Sorts::MOMENT) {
             return Err(NoValue::Opaque);
         }
         value

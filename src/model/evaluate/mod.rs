@@ -4,9 +4,11 @@ mod calculus;
 mod functions;
 mod moments;
 mod ranges;
+mod recall;
 
 use std::cmp::Ordering;
 
+pub use self::recall::Recall;
 use super::number::{Dual, Real};
 use super::point::{Cell, Indices, Log, Point};
 use super::value::{Product, Value};
@@ -59,6 +61,7 @@ pub(super) struct Evaluator<'a> {
     opaque: Opaque,
     budget: &'a Budget,
     pub log: Option<&'a mut Log>,
+    pub recall: Option<&'a Recall>,
     /// Names that have one value at every index, in place of the point's.
     pub given: &'a [(Symbol, Real)],
     bindings: Vec<Binding>,
@@ -89,6 +92,7 @@ impl<'a> Evaluator<'a> {
             opaque,
             budget,
             log: None,
+            recall: None,
             given: &[],
             bindings: Vec::new(),
             lack: None,
@@ -113,11 +117,10 @@ impl<'a> Evaluator<'a> {
             return Err(NoValue::Work);
         }
         self.depth += 1;
-        let value = match &**term {
-            Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..) => self.remembered(term),
-            Node::Pow(base, _) if !self.throws.is_empty() && !matches!(**base, Node::Name(..)) => self.remembered(term),
-            _ if is_inverse(term) => self.remembered(term),
-            _ => self.node(term),
+        let value = match (&**term, self.recall) {
+            (Node::Number(value), _) => Ok(Real::from(value).into()),
+            (_, Some(recall)) => self.recalled(recall, term),
+            _ => self.compound(term),
         };
         self.depth -= 1;
         let value = value?;
@@ -125,16 +128,12 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
-    /// The value of a term that doesn't depend on the dice.
-    pub fn constant(&mut self, term: &Term) -> Option<Value> {
-        self.value(term).ok().filter(|_| self.reads & RANDOM == 0)
-    }
-
-    /// The value of a whole side.
-    pub fn side_of(&mut self, side: &Term) -> Outcome {
-        match self.point.known.iter().find(|(known, _)| known.address() == side.address()) {
-            Some((_, value)) => Ok(value.clone()),
-            None => self.value(side),
+    fn compound(&mut self, term: &Term) -> Outcome {
+        match &**term {
+            Node::Defined(_) | Node::Big(..) | Node::Expectation(_) | Node::Covariance(..) => self.remembered(term),
+            Node::Pow(base, _) if !self.throws.is_empty() && !matches!(**base, Node::Name(..)) => self.remembered(term),
+            _ if is_inverse(term) => self.remembered(term),
+            _ => self.node(term),
         }
     }
 

@@ -31,6 +31,11 @@ pub trait End: Clone + PartialOrd + Neg<Output = Self> {
     fn magnitude(&self) -> i64;
     fn to_f64(&self) -> f64;
 
+    /// The product of two intervals, where the type has a quicker way than by cases.
+    fn product(first: &Interval<Self>, second: &Interval<Self>) -> Interval<Self> {
+        first.corners(second, Self::times, false)
+    }
+
     /// π and log 2, where the type has them ready.
     fn constants() -> Option<[Interval<Self>; 2]> {
         None
@@ -48,12 +53,14 @@ pub trait End: Clone + PartialOrd + Neg<Output = Self> {
 }
 
 /// IEEE 754 rounds + × ÷ √ to the nearest float, so the true value lies between that float's neighbours.
+/// The reach is at least the distance to either, and takes no branch to find.
 fn step(value: f64, rounding: Rounding) -> Option<f64> {
+    let reach = value.abs() * f64::EPSILON + f64::MIN_POSITIVE;
     let stepped = match rounding {
-        Rounding::Down => value.next_down(),
-        Rounding::Up => value.next_up(),
+        Rounding::Down => value - reach,
+        Rounding::Up => value + reach,
     };
-    (value.is_finite() && stepped.is_finite()).then_some(stepped)
+    stepped.is_finite().then_some(stepped)
 }
 
 impl End for f64 {
@@ -93,6 +100,14 @@ impl End for f64 {
 
     fn to_f64(&self) -> f64 {
         *self
+    }
+
+    fn product(first: &Interval<f64>, second: &Interval<f64>) -> Interval<f64> {
+        let (Some((a, b)), Some((c, d))) = (first.0, second.0) else { return Interval::LOST };
+        let sorted = |x: f64, y: f64| (if x < y { x } else { y }, if x < y { y } else { x });
+        let (of_low, of_high) = (sorted(a * c, a * d), sorted(b * c, b * d));
+        let (low, high) = (sorted(of_low.0, of_high.0).0, sorted(of_low.1, of_high.1).1);
+        Interval(step(low, Rounding::Down).zip(step(high, Rounding::Up)))
     }
 
     fn constants() -> Option<[Interval<f64>; 2]> {
@@ -335,7 +350,7 @@ impl<E: End> Mul for &Interval<E> {
     type Output = Interval<E>;
 
     fn mul(self, other: Self) -> Interval<E> {
-        self.corners(other, E::times, false)
+        E::product(self, other)
     }
 }
 

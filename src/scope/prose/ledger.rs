@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Names, names_of, transposed, varied};
 use super::pattern::{Key, alike, as_written};
-use crate::term::{Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
+use crate::term::{Fact, FactId, NameFilter, Node, Relation, Sign, Statement, Symbol, Term};
 
 /// How many of the latest entries a search looks through, so that a long document costs no more for each step.
 const RECALL: usize = 48;
@@ -60,6 +60,10 @@ pub struct Ledger {
     grounds: Vec<Ground>,
     entries: Vec<Entry>,
     by_left_side: FxHashMap<Key, Vec<usize>>,
+    /// The names that the left sides begin with.
+    stated: NameFilter,
+    /// Those of definitions.
+    defined: NameFilter,
     by_label: FxHashMap<String, Vec<FactId>>,
     /// The entries that may have been meant for one example only.
     passing: FxHashMap<FactId, usize>,
@@ -99,6 +103,10 @@ impl Ledger {
     pub fn add(&mut self, id: FactId, relation: Relation, role: Role) {
         if let (Sign::Equal, Some(key)) = (relation.sign, Key::of(&relation.lhs)) {
             self.by_left_side.entry(key).or_default().push(self.entries.len());
+            self.stated = self.stated | key.name();
+            if role.defines() {
+                self.defined = self.defined | key.name();
+            }
         }
         let variables = variables(&relation.lhs);
         let mut subject = names_of([&relation.lhs]);
@@ -177,10 +185,20 @@ impl Ledger {
         self.varied.contains(name)
     }
 
+    /// False if no equation is about any part of `term`.
+    pub fn may_know(&self, term: &Term) -> bool {
+        self.stated.may_meet(term.names())
+    }
+
+    /// False if no part of `term` is defined.
+    pub fn may_define(&self, term: &Term) -> bool {
+        self.defined.may_meet(term.names())
+    }
+
     /// The live equations whose left side may match `term`, the latest first.
     pub fn about(&self, term: &Term) -> impl Iterator<Item = &Entry> {
-        let places = Key::of(term).and_then(|key| self.by_left_side.get(&key));
-        let entries = places.into_iter().flatten().rev().take(RECALL).map(|&place| &self.entries[place]);
+        let places = Key::of(term).and_then(|key| self.by_left_side.get(&key)).map_or(&[][..], Vec::as_slice);
+        let entries = places.iter().rev().take(RECALL).map(|&place| &self.entries[place]);
         entries.filter(|entry| (entry.role.defines() || entry.section == self.section) && !self.withholds(entry))
     }
 

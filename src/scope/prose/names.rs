@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::pattern::as_written;
-use crate::term::{Defined, Function, Node, Rational, Symbol, Term};
+use crate::term::{Defined, Function, Node, Rational, Sorts, Symbol, Term};
 
 pub type Names = FxHashSet<Symbol>;
 
@@ -19,11 +19,12 @@ pub fn names_of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Names {
 /// The variables of differentiation in `term`.
 pub fn varied(term: &Term) -> Vec<Symbol> {
     let mut found = Vec::new();
-    term.each(&mut |part| {
-        if let Node::Derivative(_, by) = &**part {
+    if term.has(Sorts::DERIVATIVE) {
+        if let Node::Derivative(_, by) = &**term {
             found.extend(variable(by).cloned());
         }
-    });
+        term.each_child(&mut |part| found.append(&mut varied(part)));
+    }
     found
 }
 
@@ -75,12 +76,12 @@ pub fn is_zero(term: &Term) -> bool {
 }
 
 pub fn is_random(term: &Term) -> bool {
-    term.any(&mut |part| part.head().is_some_and(|name| name.kind().random))
+    term.has(Sorts::RANDOM_NAME)
 }
 
 /// Whether no name stands in it.
 pub fn is_numeric(term: &Term) -> bool {
-    !term.any(&mut |part| part.head().is_some_and(|name| name.serial() == 0))
+    !term.has(Sorts::FREE_NAME)
 }
 
 /// ∂f/∂x or f′(x), perhaps at a point.

@@ -4,33 +4,24 @@ use std::mem::{Discriminant, discriminant};
 
 use smallvec::SmallVec;
 
-use crate::term::{Defined, Node, Symbol, Term};
+use crate::term::{Defined, NameFilter, Node, Symbol, Term};
 
 /// What each variable of a pattern stands for.
 pub type Bindings = Vec<(Symbol, Term)>;
 
 /// Files an equation under its left side: terms that can match have the same key.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key(Option<Discriminant<Node>>, Symbol);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(Option<Discriminant<Node>>, u64);
 
 impl Key {
     pub fn of(term: &Term) -> Option<Key> {
         let term = as_written(term);
-        if let Some(symbol) = term.head() {
-            return Some(Key(None, symbol.clone()));
-        }
-        first_name(term).map(|symbol| Key(Some(discriminant(&**term)), symbol.clone()))
+        Some(Key(term.head().is_none().then(|| discriminant(&**term)), term.first_name()?))
     }
-}
 
-fn first_name(term: &Term) -> Option<&Symbol> {
-    let term = as_written(term);
-    let mut found = term.head().filter(|symbol| symbol.serial() == 0);
-    match &**term {
-        Node::Big(_, _, body) => return first_name(body),
-        _ => term.each_child(&mut |child| found = found.or_else(|| first_name(child))),
+    pub fn name(self) -> NameFilter {
+        NameFilter::of_likeness(self.1)
     }
-    found
 }
 
 /// x̄ as the name that the author wrote, and not as the mean that it stands for.

@@ -59,8 +59,8 @@ impl<'a> Rewriter<'a> {
     /// Unfolds the latest definition of every name, through and through.
     pub fn unfold(&mut self, term: &Term) -> Term {
         self.work += 1;
-        if self.is_exhausted() {
-            return term.clone();
+        if self.is_exhausted() || !self.ledger.may_define(term) {
+            return self.pass_over(term);
         }
         // Only a name, its square, an entry or a call is ever defined.
         let may_be_defined = definable(term).is_some() || matches!(**term, Node::Call(_) | Node::Defined(_));
@@ -82,7 +82,10 @@ impl<'a> Rewriter<'a> {
     /// Rewrites once each part for which there is an equation, unless it is among `kept`.
     pub fn toward(&mut self, term: &Term, kept: &[&Term], choice: Choice) -> Term {
         self.work += 1;
-        if self.is_exhausted() || kept.iter().any(|other| is_same_part(other, term)) {
+        if self.is_exhausted() || !self.ledger.may_know(term) {
+            return self.pass_over(term);
+        }
+        if kept.iter().any(|other| is_same_part(other, term)) {
             return term.clone();
         }
         match self.look_up(term, choice) {
@@ -94,17 +97,26 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// A term that stays counts in full, so that the bound on work also bounds the size of the result.
+    fn pass_over(&mut self, term: &Term) -> Term {
+        self.work = self.work.saturating_add(term.parts() - 1);
+        term.clone()
+    }
+
     /// The parts of `terms` that there are equations about.
     pub fn known_parts<'t>(&self, terms: impl IntoIterator<Item = &'t Term>) -> Vec<&'t Term> {
         let mut parts: Vec<&Term> = Vec::new();
-        for term in terms {
-            term.each(&mut |part| {
-                if self.ledger.about(part).next().is_some() && !parts.iter().any(|other| is_same_part(other, part)) {
-                    parts.push(part);
-                }
-            });
-        }
+        terms.into_iter().for_each(|term| self.add_known_parts(term, &mut parts));
         parts
+    }
+
+    fn add_known_parts<'t>(&self, term: &'t Term, parts: &mut Vec<&'t Term>) {
+        if self.ledger.may_know(term) {
+            if self.ledger.about(term).next().is_some() && !parts.iter().any(|other| is_same_part(other, term)) {
+                parts.push(term);
+            }
+            term.each_child(&mut |part| self.add_known_parts(part, parts));
+        }
     }
 
     /// Unfolds the definitions whose unfolding passes `test`.
@@ -225,7 +237,7 @@ pub(super) fn apply(entry: &Entry, term: &Term) -> Option<(Term, Bindings)> {
         }
         _ => matches(lhs, term, &entry.variables, &mut bindings).then(|| rhs.clone())?,
     };
-    bindings.retain(|(name, value)| *value != Term::name(name));
+    bindings.retain(|(name, value)| !(value.is_bare_name() && value.head() == Some(name)));
     let general = !matches!(entry.role, Role::Condition | Role::Setting) || !matches!(**lhs, Node::Call(_));
     (general || bindings.is_empty()).then_some((body, bindings))
 }
@@ -237,6 +249,9 @@ pub fn is_same_part(a: &Term, b: &Term) -> bool {
     }
     if std::mem::discriminant(&**a) != std::mem::discriminant(&**b) {
         return false;
+    }
+    if a.address() == b.address() {
+        return true;
     }
     let mut indices = Vec::new();
     a.each(&mut |part| indices.extend(part.head().filter(|name| name.serial() != 0).cloned()));

@@ -6,23 +6,24 @@
 use super::names::{is_numeric, is_random, variable};
 use super::pattern::as_written;
 use super::rewrite::{Rewriter, apply};
-use crate::term::{Call, Defined, Kind, Node, Spelling, Symbol, Term};
+use crate::term::{Call, Defined, Kind, Node, Sorts, Spelling, Symbol, Term};
 
 impl Rewriter<'_> {
     pub fn seal(&mut self, side: &Term) -> Term {
-        if !side.any(&mut |part| is_moment(part) || matches!(**part, Node::Derivative(..) | Node::Defined(_))) {
+        if !side.has(Sorts::MOMENT | Sorts::DERIVATIVE | Sorts::DEFINED) {
             return side.clone();
         }
         let side = self.expose(side);
         let sight = Sight {
-            derivative: side.any(&mut |term| matches!(&**term, Node::Derivative(body, by) if depends(body, by))),
-            moment: side.any(&mut |term| is_moment(term) && is_random(term)),
+            derivative: side.has(Sorts::DERIVATIVE)
+                && side.any(&mut |term| matches!(&**term, Node::Derivative(body, by) if depends(body, by))),
+            moment: side.has(Sorts::MOMENT) && side.any(&mut |term| is_moment(term) && is_random(term)),
         };
         self.hide(&side, sight)
     }
 
     fn expose(&mut self, term: &Term) -> Term {
-        if !term.any(&mut |part| is_moment(part) || matches!(**part, Node::Derivative(..))) {
+        if !term.has(Sorts::MOMENT | Sorts::DERIVATIVE) {
             return term.clone();
         }
         let term = self.inside(term, &mut Self::expose);
@@ -102,5 +103,5 @@ fn opaque(term: &Term) -> Term {
     let mut arguments = Vec::new();
     term.each_child(&mut |part| arguments.push(part.clone()));
     let function = Symbol::new(Spelling::plain(letters), Kind { shape, ..Kind::default() });
-    Term::new(Node::Call(Call { function, arguments, derivatives: Vec::new(), opaque: true }))
+    Term::new(Node::Call(Call { function, arguments, derivatives: Default::default(), opaque: true }))
 }

@@ -148,7 +148,7 @@ impl Writer {
             let value = std::mem::replace(&mut general.arguments[place], Term::name(&variable));
             return self.evaluated(&Term::new(Node::Call(general)), &variable, &value);
         }
-        let of = self.tree(&Term::new(Node::Call(Call { derivatives: Vec::new(), ..call.clone() })));
+        let of = self.tree(&Term::new(Node::Call(Call { derivatives: Default::default(), ..call.clone() })));
         let by =
             call.derivatives.iter().filter_map(|&place| Some((self.tree(call.arguments.get(place)?), None))).collect();
         Form::Derivative(Derivative { sign: '∂', of: Some(of), by }.into()).into()
