@@ -9,6 +9,7 @@ mod call;
 mod declare;
 mod definitions;
 mod dots;
+mod graft;
 mod infer;
 mod mean;
 mod names;
@@ -32,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
+pub use graft::Rootstock;
 pub use infer::stated_shapes;
 pub use mean::mean;
 pub use survey::{chain_sides, trees};
@@ -122,9 +124,13 @@ impl Scope {
     pub fn read(&self, tree: &Tree) -> Result<Reading, Fault> {
         let mut resolver = Resolver::new(self);
         let folded = resolver.term(&self.words.respell(tree))?;
+        self.complete(folded, &resolver, &tree.span)
+    }
+
+    /// Unfolds the definitions in what `resolver` has read at `whole`, and checks its shapes.
+    fn complete(&self, folded: Term, resolver: &Resolver, whole: &Span) -> Result<Reading, Fault> {
         let unfolded = self.definitions.unfold(&folded);
-        let term =
-            unfolded.map_err(|why| Fault { span: tree.span.clone(), message: why.to_string(), shapes: false })?;
+        let term = unfolded.map_err(|why| Fault { span: whole.clone(), message: why.to_string(), shapes: false })?;
         let guess = resolver.guess;
         if !self.matrices {
             return Ok(Reading { term, folded, guess });
@@ -137,7 +143,7 @@ impl Scope {
         let place = |term: &Term| resolver.spans.iter().find(|(known, _)| known.address() == term.address());
         let mut span = place(&mismatch.term);
         mismatch.term.each_child(&mut |part| span = span.or(place(part)));
-        Err(self.fault(&mismatch, &[&term], span.map_or(&tree.span, |(_, span)| span).clone()))
+        Err(self.fault(&mismatch, &[&term], span.map_or(whole, |(_, span)| span).clone()))
     }
 
     pub fn resolve(&self, tree: &Tree) -> Result<Term, Fault> {

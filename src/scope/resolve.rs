@@ -1,5 +1,6 @@
 //! From a tree to a term: the forms that need no neighbours.
 
+use super::graft::Place;
 use super::shape::{self, Shapes};
 use super::written::{Written, is_number, items, letter, negated};
 use super::{Fault, Scope};
@@ -25,6 +26,8 @@ pub struct Resolver<'s> {
     pub guess: Option<&'static str>,
     /// Where each term came from, kept only if there are shapes to check.
     pub spans: Vec<(Term, Span)>,
+    /// Likewise with the binders around each, if a [`Rootstock`](super::Rootstock) is being read.
+    pub places: Option<Vec<Place>>,
     pub depth: usize,
 }
 
@@ -34,7 +37,7 @@ pub fn unreadable<T>(tree: &Tree, message: &str) -> Resolved<T> {
 
 impl<'s> Resolver<'s> {
     pub fn new(scope: &'s Scope) -> Self {
-        Resolver { scope, bound: Vec::new(), guess: None, spans: Vec::new(), depth: 0 }
+        Resolver { scope, bound: Vec::new(), guess: None, spans: Vec::new(), places: None, depth: 0 }
     }
 
     pub fn guessing(&mut self, what: &'static str) {
@@ -51,6 +54,9 @@ impl<'s> Resolver<'s> {
         self.depth -= 1;
         if term.as_ref().is_ok_and(|term| term.parts() >= MOST_REPEATED + 10 * span.len()) {
             return Fault::unread(&span, "written out, these nested operators pass the limit of 20,000 parts");
+        }
+        if let (Some(places), Ok(term)) = (&mut self.places, &term) {
+            places.push(Place::new(term, &span, &self.bound));
         }
         if let (true, Ok(term)) = (self.scope.matrices, &term) {
             self.spans.push((term.clone(), span));

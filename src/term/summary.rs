@@ -158,6 +158,11 @@ impl Term {
         self.summary().parts as usize
     }
 
+    /// False if `part` is surely none of its proper parts.
+    pub fn may_hold(&self, part: &Term) -> bool {
+        self.parts() > part.parts() && part.names().0 & !self.names().0 == 0
+    }
+
     /// Whether it has a part of one of these sorts.
     pub fn has(&self, sorts: Sorts) -> bool {
         self.summary().sorts.0 & sorts.0 != 0

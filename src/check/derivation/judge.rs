@@ -11,7 +11,7 @@ use crate::check::verdict::{
 use crate::finding::{Step, Verdict};
 use crate::laws::{Law, LawSet};
 use crate::model::Opaque;
-use crate::scope::{Definitions, Fault, sign_of};
+use crate::scope::{Definitions, Fault, Reading, sign_of};
 use crate::syntax::{By, Comparison, Dialect, Notation, Tree, show_declaration};
 use crate::term::{Claim, Fact, FactId, Relation, Sign, Term};
 
@@ -232,6 +232,7 @@ impl Checker<'_> {
             right: source(right),
             editable,
             neighbours: &neighbours,
+            scope: &self.context.scope,
             dialect: Dialect::Mixed,
             suspicion: Suspicion::Certain,
         };
@@ -274,11 +275,8 @@ struct Retrial<'a> {
 }
 
 impl repair::Judge for Retrial<'_> {
-    fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
-        if self.proofs == 0 {
-            return None;
-        }
-        let edited = Read { tree: None, reading: self.checker.context.scope.read(side) };
+    fn claim(&mut self, hand: Hand, side: Reading) -> Option<Claim> {
+        let edited = Read { tree: None, reading: Ok(side) };
         let written = match hand {
             Hand::Left => Written { left: &edited, ..self.written },
             Hand::Right => Written { right: &edited, ..self.written },
@@ -289,5 +287,9 @@ impl repair::Judge for Retrial<'_> {
     fn accepts(&mut self, _: Hand, _: &Tree, claim: &Claim) -> bool {
         self.proofs = self.proofs.saturating_sub(1);
         follows_by(claim, &self.checker.context.relevant(claim, Reach::Near).facts, LawSet::ALL)
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.proofs == 0
     }
 }

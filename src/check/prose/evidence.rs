@@ -3,13 +3,10 @@
 //! The author may know something that sumwise hasn't read, so a counterexample is not enough. One small edit must
 //! make the step provable, or the row must be a detour, or nothing can be hidden in the sides.
 
-use std::cell::OnceCell;
-
 use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
-use super::relevance::premises;
 use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
@@ -18,6 +15,7 @@ use crate::check::search::{Effort, Search};
 use crate::check::verdict::with;
 use crate::finding::Values;
 use crate::model::Opaque;
+use crate::scope::Reading;
 use crate::scope::prose::{
     Entry, Link, Names, Role, Voice, alike, definable, is_derivative, is_numeric, is_same_part, is_zero, names_of,
 };
@@ -58,7 +56,6 @@ struct Charge<'c> {
     edited: Option<Relation>,
     /// How many more edits may have a proof that reaches its bound on work.
     patience: usize,
-    censuses: OnceCell<Vec<Census<'c>>>,
 }
 
 impl Checker<'_> {
@@ -165,7 +162,6 @@ impl<'c> Charge<'c> {
             unfolded: None,
             edited: None,
             patience: PATIENCE,
-            censuses: OnceCell::new(),
         }
     }
 
@@ -179,8 +175,10 @@ impl<'c> Charge<'c> {
     fn press(&mut self, custom: &Custom) -> Option<Accusation> {
         let prover = self.prover(&self.case.relation);
         let mut reading = prover.unfolded();
-        let solves_nothing = self.system.is_some() && premises(&reading.claim).next().is_none();
-        if reading.is_partial || solves_nothing || !self.is_comparable(&reading.claim) {
+        if reading.is_partial || !self.is_comparable(&reading.claim) {
+            return None;
+        }
+        if self.system.is_some() && Search::new(&reading.claim, &[], Opaque::Guess).has_idle_premises() {
             return None;
         }
         let ledger = &self.checker.ledger;
@@ -254,6 +252,7 @@ impl<'c> Charge<'c> {
                 _ => &[Hand::Right],
             },
             neighbours: &neighbours,
+            scope: &checker.scope,
             dialect: Dialect::Latex,
             suspicion: self.suspicion(),
         };
@@ -301,19 +300,18 @@ impl<'c> Charge<'c> {
         }
     }
 
-    /// The letters of a side as it was written.
-    fn census(&self, hand: Hand) -> Option<&Census<'c>> {
-        let of_sides = || self.checker.trees(self.case.link).into_iter().map(Census::of).collect();
-        self.censuses.get_or_init(of_sides).get(hand as usize)
-    }
-
     /// Whether the edited step says something that the author can have meant.
     fn is_meant(&self, hand: Hand, side: &Tree, edited: &Relation) -> bool {
         let Case { link, relation, .. } = self.case;
+        let Some(written) = self.checker.trees(link).get(hand as usize).copied().map(Census::of) else { return false };
+        let census = Census::of(side);
         let is_new = !alike(&edited.lhs, &edited.rhs) && !self.checker.ledger.repeats(edited);
+        if !is_new || !written.leaves_a_letter(&census) {
+            return false;
+        }
         if self.misfit.is_some() {
             // Authors add a number to a vector, and mean it for each entry.
-            return is_new && self.census(hand).is_some_and(|written| written.ones >= Census::of(side).ones);
+            return written.ones >= census.ones;
         }
         let (old, new, other) = match hand {
             Hand::Left => (&relation.lhs, &edited.lhs, &relation.rhs),
@@ -330,20 +328,19 @@ impl<'c> Charge<'c> {
         let restated =
             link.restates.and_then(|link| self.checker.outline.sides[self.checker.outline.links[link].right].tree());
         let redefines = definable(&relation.lhs).is_some()
-            && restated.is_some_and(|before| Census::of(before).has_same_letters(&Census::of(side)));
+            && restated.is_some_and(|before| Census::of(before).has_same_letters(&census));
         let invents_root = self.system.is_none() && has_root(new) && !has_root(old) && !has_root(other);
-        is_new && keeps_names && !invents_root && !redefines && swaps_like_for_like(old, new)
+        keeps_names && !invents_root && !redefines && swaps_like_for_like(old, new)
     }
 }
 
 impl Judge for Charge<'_> {
-    fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim> {
-        let is_small = |written: &Census| written.is_near(&Census::of(side), self.suspicion().letters());
-        if !(self.is_detour || self.census(hand).is_some_and(is_small)) {
-            return None;
-        }
+    fn may_be_slip(&self, written: &Tree, edited: &Tree) -> bool {
+        self.is_detour || Census::of(written).is_near(&Census::of(edited), self.suspicion().letters())
+    }
+
+    fn claim(&mut self, hand: Hand, Reading { term, .. }: Reading) -> Option<Claim> {
         let (scope, Relation { lhs, rhs, .. }) = (&self.checker.scope, &self.case.relation);
-        let term = scope.resolve(side).ok()?;
         let (lhs, rhs) = if hand == Hand::Left { (&term, rhs) } else { (lhs, &term) };
         let edited = scope.relate(lhs, Sign::Equal, rhs).ok()?;
         let prover = self.prover(&edited);

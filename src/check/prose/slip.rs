@@ -36,10 +36,12 @@ impl<'a> Census<'a> {
     pub fn is_near(&self, edited: &Census, most: usize) -> bool {
         let (removed, added) =
             (lacking(&self.letters, &edited.letters).len(), lacking(&edited.letters, &self.letters).len());
-        removed + added == 0
-            || (removed + added <= most
-                && removed < self.letters.len()
-                && (self.terms == edited.terms || removed == added))
+        removed + added <= most && (self.terms == edited.terms || removed == added)
+    }
+
+    /// Whether `edited` keeps a letter of it, or brings none where there was none.
+    pub fn leaves_a_letter(&self, edited: &Census) -> bool {
+        self.letters.iter().any(|letter| edited.letters.contains(letter)) || (self.is_bare() && edited.is_bare())
     }
 }
 

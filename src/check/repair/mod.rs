@@ -17,6 +17,7 @@ mod trial;
 pub use mend::Mend;
 
 use super::search::Search;
+use crate::scope::{Reading, Scope};
 use crate::syntax::{Dialect, Tree};
 use crate::term::{Claim, Sign, Sorts, Term};
 use edit::{Copies, Cost, Edit, Edits, REPEATED};
@@ -95,7 +96,7 @@ impl<'a> Written<'a> {
 }
 
 /// A step that isn't proved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Suspect<'a> {
     pub left: Written<'a>,
     pub right: Written<'a>,
@@ -103,22 +104,26 @@ pub struct Suspect<'a> {
     pub editable: &'a [Hand],
     /// The sides of the premise and of the steps nearby, from which a lost part may be borrowed.
     pub neighbours: &'a [Written<'a>],
+    pub scope: &'a Scope,
     pub dialect: Dialect,
     pub suspicion: Suspicion,
 }
 
-/// Reads and judges the step with one side replaced.
+/// Judges the step with one side replaced.
 pub trait Judge {
-    /// What the step would claim. `None` if it can't be read, or its shapes don't fit.
-    fn read(&mut self, hand: Hand, side: &Tree) -> Option<Claim>;
+    /// Whether `written`, which is a side or a part of one, may be a slip for `edited`.
+    fn may_be_slip(&self, _written: &Tree, _edited: &Tree) -> bool {
+        true
+    }
 
-    /// Whether that claim is proved, and the edit is one to offer.
+    /// What the step would claim. `None` if its shapes don't fit.
+    fn claim(&mut self, hand: Hand, side: Reading) -> Option<Claim>;
+
+    /// Whether the last claim is proved, and the edit is one to offer.
     fn accepts(&mut self, hand: Hand, side: &Tree, claim: &Claim) -> bool;
 
-    /// Whether the edited step has turned out too large to prove.
-    fn has_given_up(&self) -> bool {
-        false
-    }
+    /// Whether it will try no more proofs.
+    fn has_given_up(&self) -> bool;
 }
 
 enum Job<'a> {

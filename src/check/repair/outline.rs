@@ -1,6 +1,7 @@
 //! A written side as rows of terms and factors: the places at which it can be edited.
 
 use super::Written;
+use super::edit::contains;
 use crate::finding::Span;
 use crate::syntax::{Bracket, Form, Plus, Scripts, Times, Tree};
 
@@ -127,6 +128,14 @@ impl<'a> Outline<'a> {
 
     pub fn factors(&self) -> impl Iterator<Item = (&Row<'a>, &Factor<'a>)> {
         self.terms().flat_map(|(row, term)| term.factors.iter().map(move |factor| (row, factor)))
+    }
+
+    /// The terms and inner rows that hold `span`, innermost first, each with whether a minus sign stands before it.
+    pub fn around<'s>(&'s self, span: &'s Span) -> impl Iterator<Item = (&'a Tree, bool)> + 's {
+        let rows = self.rows.iter().rev().filter(|row| !row.place.counts() && contains(&row.tree.span, span));
+        let parts =
+            rows.flat_map(|row| row.terms.iter().map(|term| (term.tree, term.negative)).chain([(row.tree, false)]));
+        parts.filter(|(part, _)| contains(&part.span, span) && part.span != self.written.tree.span)
     }
 
     /// A script with its `^` or `_` and its braces.

@@ -47,6 +47,20 @@ impl Search<'_> {
             && !self.question.claim.sides().any(|side| side.any(&mut misleads))
     }
 
+    /// Whether the premises are all seen to hold at a point that wasn't made for them, and so say nothing.
+    pub fn has_idle_premises(&self) -> bool {
+        self.allow(WORK);
+        let point = self.point(Plan::new(0, Sizes::Falling, Palette::Below));
+        let is_idle = |premise: &Relation| {
+            if premise.sign == Sign::Equal && premise.lhs.likeness() == premise.rhs.likeness() {
+                return true;
+            }
+            let rows = self.question.rows(&point, &Demand::new(premise.clone()), None);
+            rows.is_ok_and(|rows| rows.iter().all(|row| row.gap.to_f64().abs() < ROOT && !row.fails()))
+        };
+        self.question.claim.premises().iter().all(is_idle)
+    }
+
     /// Whether `conclusion` is seen to fail. `None` if it is undefined, and may be defined at other numbers.
     fn glance(&self, conclusion: &Demand, plan: Plan) -> Option<bool> {
         self.allow(WORK);
