@@ -1,5 +1,7 @@
 //! Visiting and rebuilding terms.
 
+use smallvec::SmallVec;
+
 use super::{Binder, Call, Defined, NameFilter, Node, Range, Shape, Sorts, Symbol, Term};
 
 impl Node {
@@ -71,6 +73,17 @@ impl Term {
     /// The same node over changed parts. If none changes it is this very term, which memo tables know again.
     pub fn map(&self, change: &mut impl FnMut(&Term) -> Term) -> Term {
         let mut differs = false;
+        if let Node::Name(_, parts) | Node::Add(parts) | Node::Mul(parts) = &**self {
+            // Most stay as they are, and need no new list.
+            let changed: SmallVec<[Term; 8]> = parts.iter().map(change).collect();
+            differs = changed.iter().zip(parts).any(|(new, old)| new.address() != old.address());
+            return match &**self {
+                _ if !differs => self.clone(),
+                Node::Name(symbol, _) => Term::new(Node::Name(symbol.clone(), changed.into_vec())),
+                Node::Add(_) => Term::new(Node::Add(changed.into_vec())),
+                _ => Term::new(Node::Mul(changed.into_vec())),
+            };
+        }
         let node = self.over(&mut |part| {
             let changed = change(part);
             differs |= changed.address() != part.address();

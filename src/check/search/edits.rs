@@ -52,13 +52,15 @@ impl<'a> Sieve<'a> {
     /// Whether `edited` holds at the points. `None` if it has a value at none of them.
     pub fn passes(&self, edited: &Claim) -> Option<bool> {
         let mut has_value = false;
-        let fails_at = |station: &Station| {
-            let fails = self.fails_at(station, edited);
-            has_value |= fails.is_some();
-            fails == Some(true)
-        };
-        let fails = [&self.blurred, &self.generic, &self.exact].into_iter().flatten().any(fails_at);
-        has_value.then_some(!fails)
+        for station in [&self.blurred, &self.generic].into_iter().flatten() {
+            match self.fails_at(station, edited) {
+                Some(true) => return Some(false),
+                fails => has_value |= fails.is_some(),
+            }
+        }
+        // Exact numbers are slow, and seldom have a value where floats have none.
+        let exact = self.exact.as_ref().filter(|_| has_value || self.search.effort == Effort::Full);
+        exact.and_then(|exact| self.fails_at(exact, edited)).map(|fails| !fails).or(has_value.then_some(true))
     }
 
     /// lhs − rhs of an edited claim's last relation, always at one point. Of matrices it is a fixed combination of

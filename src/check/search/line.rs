@@ -1,5 +1,7 @@
 //! Meeting one row of a demand by moving along a line, in a direction that keeps the equations before it.
 
+use std::cmp::Ordering;
+
 use super::plan::{pick, shuffle};
 use super::settle::{Mover, ROOT, Tie};
 use super::survey::Role;
@@ -55,7 +57,12 @@ const SCANS: usize = 4;
 /// How many chords of a quadric are tried.
 const CHORDS: usize = 8;
 
-const BISECTIONS: usize = 70;
+/// The most rounds in finding a root, and how many of the first only halve its interval.
+const BISECTIONS: usize = 100;
+const HALVINGS: usize = 8;
+
+/// A gap that grows so many times as the interval shrinks has a pole there.
+const POLE: f64 = 1e4;
 
 /// The points start + t·step.
 pub(super) struct Line {
@@ -256,7 +263,7 @@ impl Mover<'_> {
         }
         ts.push(Real::ZERO);
         ts.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
-        let signs: Vec<_> = ts.iter().map(|t| self.gap(target, line, t).and_then(|gap| gap.sign())).collect();
+        let signs: Vec<_> = ts.iter().map(|t| self.sign_at(target, line, t)).collect();
         let is_equation = self.is_equation(target);
         let mut places: Vec<usize> = (0..ts.len()).collect();
         shuffle(&mut self.rng, &mut places);
@@ -271,28 +278,43 @@ impl Mover<'_> {
         places.iter().any(|&place| {
             is_likely(place) && self.try_at(target, line, &ts[place])
                 || brackets(place).is_some_and(|low| {
-                    let root = self.bisect(target, line, (ts[place].to_f64(), ts[place + 1].to_f64()), low);
-                    self.try_root(target, line, root)
+                    let root = self.bisect(target, line, [ts[place].to_f64(), ts[place + 1].to_f64()], low);
+                    root.is_some_and(|root| self.try_root(target, line, root))
                 })
         })
     }
 
-    fn bisect(
-        &mut self,
-        target: Target,
-        line: &Line,
-        (mut low, mut high): (f64, f64),
-        at_low: std::cmp::Ordering,
-    ) -> f64 {
-        for _ in 0..BISECTIONS {
-            let middle = low / 2.0 + high / 2.0;
-            match self.gap(target, line, &Real::around(middle, 0.0)).and_then(|gap| gap.sign()) {
-                Some(sign) if sign == at_low => low = middle,
-                Some(_) => high = middle,
-                None => break,
-            }
+    /// The sign of the gap, in floats if they tell it: powers of a long fraction are slow.
+    fn sign_at(&mut self, target: Target, line: &Line, t: &Real) -> Option<Ordering> {
+        if line.cells.iter().all(|cell| self.role(cell) == Role::Real)
+            && line.at(t).iter().any(|value| value.whole().is_none_or(|whole| whole.abs() > 5))
+            && let Some(sign) = self.gap(target, line, &Real::around(t.to_f64(), 1e-15))?.sign()
+        {
+            return Some(sign);
         }
-        low / 2.0 + high / 2.0
+        self.gap(target, line, t)?.sign()
+    }
+
+    /// Where the gap changes sign between `ends`, unless that is at a pole.
+    fn bisect(&mut self, target: Target, line: &Line, ends: [f64; 2], at_low: Ordering) -> Option<f64> {
+        let mut ends = ends.map(|end| (end, f64::NAN));
+        let mut first_size = f64::NAN;
+        for round in 0..BISECTIONS {
+            let [(low, at_start), (high, at_end)] = ends;
+            // Near a simple root the chord finds it in a few rounds. Halving in between also finds a multiple one.
+            let chord = low - at_start * (high - low) / (at_end - at_start);
+            let is_chord = round >= HALVINGS && round % 2 == 0 && low < chord && chord < high;
+            let next = if is_chord { chord } else { low / 2.0 + high / 2.0 };
+            let Some(gap) = self.gap(target, line, &Real::around(next, 0.0)) else { return Some(next) };
+            let Some(sign) = gap.sign().filter(|_| low < next && next < high) else { return Some(next) };
+            ends[usize::from(sign != at_low)] = (next, gap.to_f64());
+            let size = ends[0].1.abs() + ends[1].1.abs();
+            if size > POLE * first_size {
+                return None;
+            }
+            first_size = if first_size.is_nan() { size } else { first_size };
+        }
+        Some(ends[0].0 / 2.0 + ends[1].0 / 2.0)
     }
 
     /// Tries a simple fraction near a root. Failing that, one cell gets an interval that holds the root.

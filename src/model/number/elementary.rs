@@ -1,7 +1,7 @@
 //! exp, log, the circular functions and Γ on intervals, from series with bounded remainders.
 //!
-//! The platform's own functions promise no accuracy and differ between machines, so none is used. For `f64`, exp and
-//! log come from `libm`, which states its error.
+//! The platform's own functions promise no accuracy and differ between machines, so none is used. For `f64`, exp,
+//! log and sin come from `libm`, which states its error.
 
 use super::interval::{End, Interval};
 
@@ -86,7 +86,12 @@ impl<E: End> Interval<E> {
         halve(&halve(&halve(self))).odd_series(-1).times(8)
     }
 
+    /// sin x is within |x − a| of sin a.
     pub fn sin(&self) -> Self {
+        let start = Interval(self.0.as_ref().map(|(low, _)| (low.clone(), low.clone())));
+        if let Some(ready) = start.rising(E::sin) {
+            return ready.give_or_take(&(self - &start));
+        }
         let turns = (self.middle() / std::f64::consts::TAU).round() as i32;
         let angle = self - &Self::pi().times(2).times(turns);
         if !angle.is_below(2) {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use dashu_base::BitTest;
+use dashu_base::{BitTest, DivEuclid};
 use dashu_float::round::mode::{Down, HalfAway, Up};
 use dashu_float::{Context, FBig, Repr};
 use dashu_int::IBig;
@@ -48,6 +48,11 @@ pub trait End: Clone + PartialOrd + Neg<Output = Self> {
 
     /// Likewise on log x.
     fn log(&self, _: Rounding) -> Option<Self> {
+        None
+    }
+
+    /// Likewise on sin x.
+    fn sin(&self, _: Rounding) -> Option<Self> {
         None
     }
 }
@@ -122,6 +127,10 @@ impl End for f64 {
     fn log(&self, rounding: Rounding) -> Option<Self> {
         step(step(libm::log(*self), rounding)?, rounding)
     }
+
+    fn sin(&self, rounding: Rounding) -> Option<Self> {
+        step(step(libm::sin(*self), rounding)?, rounding)
+    }
 }
 
 /// A float with a long significand and a wide exponent, for values like e⁻²⁰⁰⁰.
@@ -176,11 +185,11 @@ impl End for Long {
 
     fn near(value: &Rational, rounding: Rounding) -> Option<Self> {
         let shift = Self::BITS as isize + value.denominator().bit_len() as isize - value.numerator().bit_len() as isize;
-        let scale = Rational::from(IBig::ONE << shift.unsigned_abs());
-        let scaled = if shift < 0 { value / scale } else { value * scale };
+        let above = value.numerator() << shift.max(0).unsigned_abs();
+        let below = IBig::from(value.denominator() << shift.min(0).unsigned_abs());
         let significand = match rounding {
-            Rounding::Down => scaled.floor(),
-            Rounding::Up => scaled.ceil(),
+            Rounding::Down => above.div_euclid(below),
+            Rounding::Up => -(-above).div_euclid(below),
         };
         Long::checked(Repr::new(significand, -shift))
     }
