@@ -11,13 +11,25 @@ use crate::term::{Sign, Statement};
 pub struct Assumptions {
     /// Only once a strict proof has failed.
     pub allowed: bool,
+    /// Whether one has been wanted.
+    asked: bool,
+    /// Whether a factor of an equation has been cancelled on trust.
+    has_cancelled: bool,
     pub made: Vec<Statement>,
+}
+
+impl Assumptions {
+    /// Whether one may be made now.
+    pub fn ask(&mut self) -> bool {
+        self.asked = true;
+        self.allowed
+    }
 }
 
 impl Algebra {
     /// Takes a sign for granted, if that is allowed and nothing known is against it.
     pub fn assume(&mut self, poly: &Poly, signs: Signs) -> Outcome<bool> {
-        let is_possible = self.assumptions.allowed && self.sign(poly)?.and(signs) != Signs::NONE;
+        let is_possible = self.assumptions.ask() && self.sign(poly)?.and(signs) != Signs::NONE;
         if is_possible {
             let statement = self.read_statement(poly, signs.relation().unwrap_or(Sign::Unequal))?;
             self.assumptions.made.push(statement);
@@ -26,8 +38,39 @@ impl Algebra {
         Ok(is_possible)
     }
 
+    /// Takes a factor of an equation to be non-zero.
+    pub fn assume_cancellable(&mut self, factor: &Poly) -> Outcome<bool> {
+        let is_assumed = self.assume(factor, Signs::NOT_ZERO)?;
+        self.assumptions.has_cancelled |= is_assumed;
+        Ok(is_assumed)
+    }
+
+    /// Whether an equation holds only as 0 = 0, after a factor was cancelled on trust. That was then the wrong factor:
+    /// c·A = c·B says that A = B, and not that c = 0, from which c·X = c·Y would follow for any X and Y.
+    pub fn is_emptied(&mut self, lhs: &Poly, rhs: &Poly) -> Outcome<bool> {
+        if !self.assumptions.has_cancelled || lhs.is_zero() || rhs.is_zero() {
+            return Ok(false);
+        }
+        let before = (std::mem::take(&mut self.assumptions.allowed), self.fired, self.used);
+        let vanishes = self.vanishes(lhs);
+        (self.assumptions.allowed, self.fired, self.used) = before;
+        vanishes
+    }
+
+    /// After a failed reading, says whether a lenient proof has assumed more, or may now assume what it asked for.
+    pub fn assume_more(&mut self, remainder: &Poly, sign: Sign) -> Outcome<bool> {
+        if !self.settings.lenient {
+            return Ok(false);
+        }
+        let was_refused = !self.assumptions.allowed && self.assumptions.asked;
+        let made = self.assumptions.made.len();
+        self.assumptions.allowed = true;
+        self.assume_for(remainder, sign != Sign::Equal)?;
+        Ok(was_refused || self.assumptions.made.len() > made)
+    }
+
     /// Assumes what would rid a remainder of its absolute values and deltas, or give an inequality's names a sign.
-    pub fn assume_for(&mut self, remainder: &Poly, is_inequality: bool) -> Outcome<()> {
+    fn assume_for(&mut self, remainder: &Poly, is_inequality: bool) -> Outcome<()> {
         let mut parts = Vec::new();
         for atom in self.atoms.within(remainder.atoms()) {
             match self.atoms.head(atom) {

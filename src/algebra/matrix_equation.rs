@@ -66,7 +66,7 @@ impl Algebra {
     }
 
     fn assume_invertible(&mut self, letters: &[Id]) -> Outcome<bool> {
-        if self.assumptions.allowed {
+        if self.assumptions.ask() {
             let matrix = self.word(letters)?;
             let (determinant, term) = (self.determinant(&matrix)?, self.read_back(&matrix)?);
             self.assumptions.made.push(Statement::Invertible(term));

@@ -49,6 +49,11 @@ pub fn multiplied(a: &Rational, b: &Rational) -> Rational {
     }
 }
 
+/// Likewise most divisors are ±1.
+fn divided(a: &Rational, b: &Rational) -> Rational {
+    if b.is_int() && b.numerator().as_sign_words().1 == [1] { multiplied(a, b) } else { a / b }
+}
+
 fn added(a: &Rational, b: &Rational) -> Rational {
     if a.is_int() && b.is_int() { Rational::from(a.numerator() + b.numerator()) } else { a + b }
 }
@@ -283,8 +288,8 @@ impl Poly {
         self.0.iter().flat_map(|term| term.0.atoms())
     }
 
-    pub fn distinct_atoms(&self) -> Vec<Id> {
-        let mut atoms: Vec<Id> = self.atoms().collect();
+    pub fn distinct_atoms(&self) -> SmallVec<[Id; 16]> {
+        let mut atoms: SmallVec<[Id; 16]> = self.atoms().collect();
         atoms.sort_unstable();
         atoms.dedup();
         atoms
@@ -354,9 +359,11 @@ impl Poly {
     }
 
     /// Terms that are in order already, and none of them zero. They are large, so each is moved only once.
-    fn ordered(most: usize, terms: impl Iterator<Item = Product>) -> Poly {
+    fn ordered(most: usize, mut terms: impl Iterator<Item = Product>) -> Poly {
+        let Some(first) = terms.next() else { return Poly::zero() };
         let mut poly = Rc::new(SmallVec::with_capacity(most));
         if let Some(list) = Rc::get_mut(&mut poly) {
+            list.push(first);
             terms.for_each(|term| list.push(term));
         }
         Poly(poly)
@@ -367,21 +374,21 @@ impl Poly {
     }
 
     pub fn scale(&self, factor: &Rational) -> Poly {
-        if factor.is_one() { self.clone() } else { self.times_term(&Monomial::default(), factor) }
+        self.times_term(&Monomial::default(), factor)
     }
 
     pub fn times_term(&self, monomial: &Monomial, factor: &Rational) -> Poly {
         if factor.is_zero() {
             return Poly::zero();
         }
+        if monomial.is_one() && factor.is_one() {
+            return self.clone();
+        }
         Poly::ordered(self.len(), self.0.iter().map(|term| (term.0.times(monomial), multiplied(&term.1, factor))))
     }
 
     pub fn over_term(&self, (monomial, coefficient): &Product) -> Poly {
-        if monomial.is_one() && coefficient.is_one() {
-            return self.clone();
-        }
-        self.times_term(&monomial.map_exponents(|exponent| -exponent), &(Rational::ONE / coefficient))
+        self.times_term(&monomial.map_exponents(|exponent| -exponent), &divided(&Rational::ONE, coefficient))
     }
 
     pub fn filter(&self, mut keep: impl FnMut(&Product) -> bool) -> Poly {
@@ -408,9 +415,9 @@ impl Poly {
 
     /// The a and b of a·atom + b, if it has that form and a isn't 0.
     pub fn linear_in(&self, atom: Id) -> Option<(Poly, Poly)> {
-        let linear = self.0.iter().all(|term| matches!(term.0.exponent(atom), 0 | ONE));
-        let slope = linear.then(|| self.coefficient(atom, ONE)).filter(|slope| !slope.is_zero())?;
-        Some((slope, self.coefficient(atom, 0)))
+        let exponents = || self.0.iter().map(|term| term.0.exponent(atom));
+        let is_linear = exponents().all(|exponent| matches!(exponent, 0 | ONE)) && exponents().any(|own| own == ONE);
+        is_linear.then(|| (self.coefficient(atom, ONE), self.coefficient(atom, 0)))
     }
 
     /// The numbers a ≠ 0 and b with which this is a·other + b, if there are any.
@@ -424,9 +431,10 @@ impl Poly {
         if !pairs().all(|(a, b)| a.0 == b.0) || count(self) != count(other) {
             return None;
         }
-        let factor = pairs().next().map(|(a, b)| &a.1 / &b.1)?;
-        let is_multiple = pairs().skip(1).all(|(a, b)| a.1 == &b.1 * &factor);
-        is_multiple.then(|| (factor.clone(), self.constant_term() - other.constant_term() * factor))
+        let factor = pairs().next().map(|(a, b)| divided(&a.1, &b.1))?;
+        pairs().skip(1).all(|(a, b)| a.1 == multiplied(&b.1, &factor)).then_some(())?;
+        let offset = added(&self.constant_term(), &-multiplied(&other.constant_term(), &factor));
+        Some((factor, offset))
     }
 
     /// The exact quotient. Neither polynomial has a negative exponent. It adds its operations to `work`.
@@ -441,7 +449,7 @@ impl Poly {
             if !lead.0.divides(monomial) || quotient.len() > 4 * self.len() + 64 || *work > LONGEST_DIVISION {
                 return None;
             }
-            let term = (monomial.over(&lead.0), coefficient / &lead.1);
+            let term = (monomial.over(&lead.0), divided(coefficient, &lead.1));
             rest = rest.minus(&divisor.times_term(&term.0, &term.1));
             quotient.push(term);
         }
@@ -452,10 +460,11 @@ impl Poly {
     pub fn reduced_by(&self, divisor: &Poly, lead: &Product, rounds: usize) -> (Poly, Poly) {
         let (mut quotient, mut rest) = (Poly::zero(), self.clone());
         for _ in 0..rounds {
-            let part = rest.filter(|term| lead.0.divides(&term.0)).over_term(lead);
+            let part = rest.filter(|term| lead.0.divides(&term.0));
             if part.is_zero() || part.len() * divisor.len() > 20_000 {
                 break;
             }
+            let part = part.over_term(lead);
             let multiples =
                 part.0.iter().flat_map(|a| divisor.0.iter().map(|b| (a.0.times(&b.0), multiplied(&a.1, &b.1))));
             rest = rest.minus(&Poly::collect(multiples.collect()));

@@ -111,17 +111,9 @@ impl Algebra {
             if !self.assumptions.allowed {
                 remainder = rest.clone();
             }
-            if !(self.stale && reading == 0) {
-                let (was_allowed, made) = (self.assumptions.allowed, self.assumptions.made.len());
-                self.assumptions.allowed = self.settings.lenient;
-                if self.settings.lenient {
-                    self.assume_for(&rest, sign != Sign::Equal)?;
-                }
-                let may_cancel =
-                    !was_allowed && self.settings.lenient && (!self.equations.is_empty() || self.equations.withheld);
-                if self.assumptions.made.len() == made && !may_cancel {
-                    break;
-                }
+            let has_learnt = self.stale && reading == 0;
+            if !(self.assume_more(&rest, sign)? || has_learnt) {
+                break;
             }
             self.equations = Equations::default();
             self.reading.memo = Memo::default();
@@ -163,7 +155,7 @@ impl Algebra {
             if !is_restated && (!premises.is_empty() || *sign != Sign::Equal) && !is_numeric && !self.law(law) {
                 return Ok(Some((lhs.minus(rhs), *sign)));
             }
-            goals.extend((!is_restated).then(|| (relation, lhs.minus(rhs))));
+            goals.extend((!is_restated).then(|| (relation, lhs.minus(rhs), lhs, rhs)));
         }
         for (lhs, sign, rhs) in given {
             match (sign, lhs.minus(rhs)) {
@@ -173,7 +165,7 @@ impl Algebra {
             }
         }
         let mut written = Vec::new();
-        for (relation, _) in &goals {
+        for (relation, ..) in &goals {
             written.push(if relation.sign == Sign::Equal {
                 Signs::ANY
             } else {
@@ -212,8 +204,10 @@ impl Algebra {
                 break;
             }
         }
-        for (((relation, difference), written), _) in goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1) {
-            if !self.has_sign(difference, relation.sign, written)? {
+        for (((relation, difference, lhs, rhs), written), _) in
+            goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1)
+        {
+            if !self.has_sign(difference, relation.sign, written)? || self.is_emptied(lhs, rhs)? {
                 return Ok(Some((self.impose(difference)?, relation.sign)));
             }
         }

@@ -1,6 +1,7 @@
 //! Changing the parts of atoms. Each atom is built again by its own constructor, so the result is normal.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Unproved;
 use super::atom::{Head, Label, Parts, Reach};
@@ -72,6 +73,15 @@ impl Algebra {
         if !poly.atoms().any(|atom| self.is_touched(atom, rewrite)) {
             return Ok(poly.clone());
         }
+        // An index or an argument is mostly one atom.
+        let result = match poly.as_atom() {
+            Some(atom) => self.rewrite_power(atom, ONE, rewrite)?,
+            None => self.rewrite_terms(poly, rewrite)?,
+        };
+        if rewrite.mode == Mode::Impose { self.reduce_by_equations(&result) } else { Ok(result) }
+    }
+
+    fn rewrite_terms(&mut self, poly: &Poly, rewrite: &mut Rewrite) -> Outcome<Poly> {
         let mut terms = Vec::with_capacity(poly.len());
         for (monomial, coefficient) in poly.terms() {
             let (mut kept, mut changed) = (monomial.clone(), None::<Poly>);
@@ -93,8 +103,7 @@ impl Algebra {
                 None => terms.push((kept, coefficient.clone())),
             }
         }
-        let result = Poly::collect(terms);
-        if rewrite.mode == Mode::Impose { self.reduce_by_equations(&result) } else { Ok(result) }
+        Ok(Poly::collect(terms))
     }
 
     fn rewrite_power(&mut self, atom: Id, exponent: Exponent, rewrite: &mut Rewrite) -> Outcome<Poly> {
@@ -102,6 +111,7 @@ impl Algebra {
             return Ok(done.clone());
         }
         let value = match rewrite.values.iter().find(|value| value.0 == atom) {
+            Some((_, value)) if exponent == ONE => return Ok(value.clone()),
             Some((_, value)) => Some(value.clone()),
             None if rewrite.mode == Mode::Impose && !self.is_rebound(atom, rewrite) => self.solution(atom)?,
             None => None,
@@ -142,7 +152,7 @@ impl Algebra {
             Head::Derivative if rewrite.mode == Mode::Impose => Poly::atom(id),
             Head::Trace if rewrite.mode == Mode::Entrywise => self.trace_by_entries(id)?,
             head => {
-                let mut parts = Vec::with_capacity(atom.parts.len());
+                let mut parts = SmallVec::<[Poly; 4]>::new();
                 for &part in &atom.parts {
                     parts.push(self.rewrite(&self.atoms.poly(part), rewrite)?);
                 }

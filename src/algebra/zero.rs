@@ -101,7 +101,7 @@ impl Algebra {
         })?;
         let is_linear =
             |head: &Head| matches!(head, Head::Expectation | Head::Big(_)) && *head != Head::Big(Operator::Product);
-        let mut hard = rest.distinct_atoms();
+        let mut hard = rest.distinct_atoms().into_vec();
         hard.retain(|&atom| is_linear(self.atoms.head(atom)) && self.hides_fractions(atom));
         let mut done = Poly::zero();
         while let Some(&first) = hard.first() {
@@ -172,7 +172,7 @@ impl Algebra {
                 let factor = self.atoms.poly(atom);
                 cancels = cancels
                     && (self.full_sign(&factor, Signs::NOT_ZERO)?.within(Signs::NOT_ZERO)
-                        || self.assume(&factor, Signs::NOT_ZERO)?);
+                        || self.assume_cancellable(&factor)?);
             }
             if cancels {
                 self.used |= because;

@@ -18,6 +18,7 @@ pub struct Matrix {
     columns: usize,
     /// By rows.
     entries: Vec<Dual>,
+    cost: u64,
 }
 
 type Outcome = Result<Value, NoValue>;
@@ -39,7 +40,7 @@ impl Value {
                 entries.push(entry(row, column)?);
             }
         }
-        Ok(Value::Matrix(Rc::new(Matrix { rows, columns, entries })))
+        Ok(Value::Matrix(Rc::new(Matrix { rows, columns, cost: entries.iter().map(Dual::cost).sum(), entries })))
     }
 
     pub fn build(shape: (usize, usize), mut entry: impl FnMut(usize, usize) -> Dual) -> Value {
@@ -79,10 +80,11 @@ impl Value {
         self.entries().iter().all(Dual::is_zero)
     }
 
+    #[inline]
     pub fn cost(&self) -> u64 {
         match self {
             Value::Number(number) => number.cost(),
-            Value::Matrix(matrix) => matrix.entries.iter().map(Dual::cost).sum(),
+            Value::Matrix(matrix) => matrix.cost,
         }
     }
 

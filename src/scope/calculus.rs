@@ -1,7 +1,7 @@
 //! Derivatives, integrals, limits, and values at a point.
 
 use super::resolve::{Resolved, Resolver, unreadable};
-use super::row::{Item, Row};
+use super::row::{Item, Items, Row};
 use super::written::{Factor, Written, any, factors, is_number, items};
 use super::{head_of, unhat};
 use crate::syntax::{Big, Comparison, Derivative, Form, Scripts, Tree};
@@ -264,7 +264,7 @@ impl Resolver<'_> {
         }
         let mut inner = Row { factors: row.take(row.factors.len()), later: &covered };
         let count = inner.factors.len();
-        let mut items = vec![Item::Term(self.operand(tree, &mut inner, count)?)];
+        let mut items = Items::from_iter([Item::Term(self.operand(tree, &mut inner, count)?)]);
         while !inner.later.is_empty() {
             self.next_term(&mut inner.later, &mut items)?;
         }

@@ -1,7 +1,7 @@
 //! x₁ + x₂ + … + xₙ is a sum, and x₁x₂⋯xₙ a product.
 
 use super::resolve::Resolver;
-use super::row::Item;
+use super::row::{Item, Items};
 use super::shape::fingerprint;
 use crate::term::{Binder, Kind, Node, Operator, Range, Rational, Spelling, Term};
 
@@ -186,7 +186,10 @@ fn value(term: &Term, n: Option<usize>) -> Option<Rational> {
 
 impl Resolver<'_> {
     /// The sum or product of `items`. Dots that follow no pattern are opaque.
-    pub fn with_dots(&mut self, operator: Operator, items: Vec<Item>) -> Term {
+    pub fn with_dots(&mut self, operator: Operator, items: Items) -> Term {
+        if let [Item::Term(only)] = &items[..] {
+            return only.clone();
+        }
         let join = if operator == Operator::Sum { Term::sum } else { Term::product };
         let mut terms = Vec::with_capacity(items.len());
         let mut items = items.into_iter().peekable();

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use super::resolve::Resolver;
-use super::{Fault, Reading, Scope};
+use super::{Reading, Scope};
 use crate::finding::Span;
 use crate::syntax::Tree;
 use crate::term::{Symbol, Term};
@@ -53,10 +53,10 @@ impl<'s> Rootstock<'s> {
     }
 
     /// The meaning of the whole, with `tree` at `place`.
-    pub fn graft(&self, place: &Place, tree: &Tree) -> Result<Reading, Fault> {
+    pub fn graft(&self, place: &Place, tree: &Tree) -> Option<Reading> {
         let mut resolver = self.resolver(place);
-        let part = resolver.term(&self.scope.words.respell(tree))?;
-        self.scope.complete(self.with(place, &part), &resolver, &place.span)
+        let folded = self.with(place, &resolver.term(&self.scope.words.respell(tree)).ok()?);
+        self.scope.fitted(&self.scope.definitions.unfold(&folded).ok()?, &folded, resolver.guess).ok()
     }
 
     fn resolver(&self, place: &Place) -> Resolver<'s> {

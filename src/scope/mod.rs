@@ -42,7 +42,7 @@ pub mod prose;
 
 use crate::finding::Span;
 use crate::syntax::{Comparison, Formula, Link, Side, Tree};
-use crate::term::{Accent, Binder, HOLE, Kind, Node, Relation, Shape, Sign, Spelling, Symbol, Term};
+use crate::term::{Accent, Binder, HOLE, Kind, Node, Relation, Shape, Sign, Sorts, Spelling, Symbol, Term};
 use resolve::Resolver;
 use shape::{Mismatch, Shapes};
 
@@ -124,26 +124,27 @@ impl Scope {
     pub fn read(&self, tree: &Tree) -> Result<Reading, Fault> {
         let mut resolver = Resolver::new(self);
         let folded = resolver.term(&self.words.respell(tree))?;
-        self.complete(folded, &resolver, &tree.span)
-    }
-
-    /// Unfolds the definitions in what `resolver` has read at `whole`, and checks its shapes.
-    fn complete(&self, folded: Term, resolver: &Resolver, whole: &Span) -> Result<Reading, Fault> {
         let unfolded = self.definitions.unfold(&folded);
-        let term = unfolded.map_err(|why| Fault { span: whole.clone(), message: why.to_string(), shapes: false })?;
-        let guess = resolver.guess;
-        if !self.matrices {
-            return Ok(Reading { term, folded, guess });
-        }
-        let mut shapes = Shapes::default();
-        let Err(mismatch) = shapes.of(&term) else {
-            return Ok(Reading { term: shapes.sized(&term), folded: shapes.sized(&folded), guess });
+        let term =
+            unfolded.map_err(|why| Fault { span: tree.span.clone(), message: why.to_string(), shapes: false })?;
+        let mismatch = match self.fitted(&term, &folded, resolver.guess) {
+            Ok(reading) => return Ok(reading),
+            Err(mismatch) => mismatch,
         };
         let mismatch = Shapes::default().of(&folded).err().unwrap_or(mismatch);
         let place = |term: &Term| resolver.spans.iter().find(|(known, _)| known.address() == term.address());
         let mut span = place(&mismatch.term);
         mismatch.term.each_child(&mut |part| span = span.or(place(part)));
-        Err(self.fault(&mismatch, &[&term], span.map_or(whole, |(_, span)| span).clone()))
+        Err(self.fault(&mismatch, &[&term], span.map_or(&tree.span, |(_, span)| span).clone()))
+    }
+
+    /// A reading with its shapes checked, and each I given its size.
+    fn fitted(&self, term: &Term, folded: &Term, guess: Option<&'static str>) -> Result<Reading, Box<Mismatch>> {
+        let mut shapes = Shapes::default();
+        if self.matrices {
+            shapes.of(term)?;
+        }
+        Ok(Reading { term: shapes.sized(term), folded: shapes.sized(folded), guess })
     }
 
     pub fn resolve(&self, tree: &Tree) -> Result<Term, Fault> {
@@ -163,7 +164,7 @@ impl Scope {
         }
         let unsized_part = |part: &Term| shape::as_unknown(part).is_some();
         Ok(relation.map(|side| match shapes.sized(side) {
-            side if !side.any(&mut |part| unsized_part(part)) => side,
+            side if !side.has(Sorts::WRITTEN_MATRIX) => side,
             side => side.replace(&mut |part| {
                 unsized_part(part).then(|| Resolver::new(self).unknown("(size)", Vec::new(), None))
             }),
@@ -178,7 +179,7 @@ impl Scope {
             _ => false,
         };
         let shapes = self.document || !sides.iter().any(|side| side.any(is_unknown));
-        Fault { span, message: mismatch.message.clone(), shapes }
+        Fault { span, message: mismatch.message(), shapes }
     }
 
     /// A variable that no other binder has.

@@ -1,5 +1,7 @@
 //! Sums and products, and how far each operator in them reaches.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::resolve::{Resolved, Resolver};
 use super::shape::is_one;
 use super::written::{Factor, Written, factors};
@@ -32,6 +34,8 @@ pub enum Item {
     Dots,
 }
 
+pub type Items = SmallVec<[Item; 6]>;
+
 impl Resolver<'_> {
     pub fn sum(&mut self, tree: &Tree, terms: &[Joined<Plus>]) -> Resolved {
         if terms.iter().any(|term| matches!(term.by, Plus::Other(sign) if sign != '±' && sign != '∓')) {
@@ -39,7 +43,7 @@ impl Resolver<'_> {
             return self.opaque(tree);
         }
         let mut later = terms;
-        let mut items = Vec::with_capacity(terms.len());
+        let mut items = Items::with_capacity(terms.len());
         while !later.is_empty() {
             self.next_term(&mut later, &mut items)?;
         }
@@ -47,7 +51,7 @@ impl Resolver<'_> {
     }
 
     /// Reads the first of the `later` terms, and any more that a Σ in it covers.
-    pub fn next_term(&mut self, later: &mut &[Joined<Plus>], items: &mut Vec<Item>) -> Resolved<()> {
+    pub fn next_term(&mut self, later: &mut &[Joined<Plus>], items: &mut Items) -> Resolved<()> {
         let Some((first, rest)) = later.split_first() else { return Ok(()) };
         let all = factors(&first.tree);
         let mut row = Row { factors: &all, later: rest };
@@ -91,7 +95,7 @@ impl Resolver<'_> {
         let end = factors.last().map_or(operator.span.end, |last| last.tree.span.end);
         let term = self.nested(operator.span.start..end, |this| match (factors, inner.later.first()) {
             ([], Some(next)) if next.by == Plus::Minus => {
-                let mut items = Vec::new();
+                let mut items = Items::new();
                 this.next_term(&mut inner.later, &mut items)?;
                 Ok(this.with_dots(Operator::Sum, items))
             }
@@ -105,7 +109,7 @@ impl Resolver<'_> {
     }
 
     pub fn product(&mut self, row: &mut Row) -> Resolved {
-        let mut items: Vec<Item> = Vec::new();
+        let mut items = Items::new();
         let mut divisions = 0;
         while let Some(&Factor { by, tree }) = row.factors.first() {
             if tree.form == Form::Dots {
@@ -150,7 +154,7 @@ impl Resolver<'_> {
     }
 
     /// Between two vectors, `·` is the inner product, and `×` a product that sumwise doesn't know.
-    fn multiply(&mut self, items: &mut Vec<Item>, by: Times, factor: Term) {
+    fn multiply(&mut self, items: &mut Items, by: Times, factor: Term) {
         let column = |term: &Term| self.shape(term).filter(|shape| is_one(&shape.columns));
         if matches!(by, Times::Dot | Times::Cross)
             && let Some(shape) = column(&factor)
@@ -165,11 +169,11 @@ impl Resolver<'_> {
                     items.iter().take(last).all(|item| matches!(item, Item::Term(term) if self.shape(term).is_none()));
                 match (by, items.get_mut(last)) {
                     (Times::Cross, _) => {
-                        *items = vec![Item::Term(self.unknown("(# × #)", vec![before, factor], Some(shape)))];
+                        *items = smallvec![Item::Term(self.unknown("(# × #)", vec![before, factor], Some(shape)))];
                         return;
                     }
                     (_, Some(Item::Term(vector))) if is_only => *vector = vector.clone().apply(Function::Transpose),
-                    _ => *items = vec![Item::Term(before.apply(Function::Transpose))],
+                    _ => *items = smallvec![Item::Term(before.apply(Function::Transpose))],
                 }
             }
         }

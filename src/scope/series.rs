@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::resolve::{Resolved, Resolver};
-use super::row::{Item, Row};
+use super::row::{Item, Items, Row};
 use super::usage::each_script_letter;
 use super::written::{Factor, Written, argument, as_series, bound_names, factors, letter};
 use crate::syntax::{Big, Comparison, Form, Joined, Plus, Times, Tree};
@@ -174,7 +174,7 @@ impl Resolver<'_> {
         if !extends {
             return Ok(first);
         }
-        let mut items = vec![Item::Term(first)];
+        let mut items = Items::from_iter([Item::Term(first)]);
         let beyond = row.later.len() - terms_covered(row.later, indices);
         while row.later.len() > beyond {
             self.next_term(&mut row.later, &mut items)?;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::syntax::{Notation, show};
-use crate::term::{Function, Node, Operator, Rational, Shape, Spelling, Symbol, Term};
+use crate::term::{Function, Node, Operator, Rational, Shape, Sorts, Spelling, Symbol, Term};
 
 /// The letters of a size that is yet to be found.
 pub const UNKNOWN: &str = "?";
@@ -13,7 +13,24 @@ pub const UNKNOWN: &str = "?";
 pub struct Mismatch {
     /// The part at fault.
     pub term: Term,
-    pub message: String,
+    /// With a `{}` for each shape.
+    wording: &'static str,
+    shapes: [Option<Shape>; 2],
+}
+
+impl Mismatch {
+    pub fn message(&self) -> String {
+        let fill = |text: String, shape| text.replacen("{}", &describe(shape), 1);
+        self.shapes.iter().fold(format!("the shapes don't fit: {}", self.wording), fill)
+    }
+}
+
+fn describe(shape: &Option<Shape>) -> String {
+    let size = |size: &Term| match show(size, Notation::Unicode) {
+        text if matches!(**size, Node::Add(_)) => format!("({text})"),
+        text => text,
+    };
+    shape.as_ref().map_or_else(|| "a number".into(), |shape| format!("{}×{}", size(&shape.rows), size(&shape.columns)))
 }
 
 /// `None` is a number.
@@ -153,22 +170,8 @@ impl Shapes {
         self.attempt(|this| this.unify(&a.rows, &b.rows) && this.unify(&a.columns, &b.columns))
     }
 
-    fn describe(&self, shape: &Option<Shape>) -> String {
-        let size = |size: &Term| match show(size, Notation::Unicode) {
-            text if matches!(**size, Node::Add(_)) => format!("({text})"),
-            text => text,
-        };
-        match shape.as_ref().and_then(|shape| self.settled(shape)) {
-            Some(shape) => format!("{}×{}", size(&shape.rows), size(&shape.columns)),
-            None => "a number".into(),
-        }
-    }
-
-    /// `wording` has a `{}` for each shape.
-    fn mismatch(&self, term: &Term, wording: &str, shapes: [Option<Shape>; 2]) -> Box<Mismatch> {
-        let fill = |text: String, shape| text.replacen("{}", &self.describe(shape), 1);
-        let message = shapes.iter().fold(format!("the shapes don't fit: {wording}"), fill);
-        Box::new(Mismatch { term: term.clone(), message })
+    fn mismatch(&self, term: &Term, wording: &'static str, shapes: [Option<Shape>; 2]) -> Box<Mismatch> {
+        Box::new(Mismatch { term: term.clone(), wording, shapes: shapes.map(|shape| self.settled(&shape?)) })
     }
 
     /// The shape of both sides of a relation.
@@ -177,7 +180,7 @@ impl Shapes {
     }
 
     /// The shape that all of `terms` have. The number 0 has any.
-    fn common<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>, wording: &str) -> Checked {
+    fn common<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>, wording: &'static str) -> Checked {
         let mut common: Option<Option<Shape>> = None;
         for term in terms.into_iter().filter(|term| !is_zero(term)) {
             let shape = self.of(term)?;
@@ -217,6 +220,7 @@ impl Shapes {
 
     pub fn of(&mut self, term: &Term) -> Checked {
         let shape = match &**term {
+            _ if !term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX) => None,
             Node::Number(_) | Node::Pi | Node::Infinity | Node::Delta(..) => None,
             Node::Name(symbol, _) => symbol.kind().shape.clone(),
             Node::Call(call) => {

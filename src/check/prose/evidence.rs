@@ -7,6 +7,7 @@ use super::Checker;
 use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
+use super::relevance::has_idle_premises;
 use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
@@ -24,6 +25,9 @@ use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Symbol, Term}
 
 /// The most systems that a row is suspected of solving wrongly.
 const SYSTEMS: usize = 3;
+
+/// The most searches for a repair of one step. Each tries the same edits, under other premises.
+const REPAIRS: usize = 2;
 
 /// How many edits of one step may be too large to prove. The others are much the same size.
 const PATIENCE: usize = 2;
@@ -56,6 +60,7 @@ struct Charge<'c> {
     edited: Option<Relation>,
     /// How many more edits may have a proof that reaches its bound on work.
     patience: usize,
+    has_sought_repair: bool,
 }
 
 impl Checker<'_> {
@@ -73,16 +78,23 @@ impl Checker<'_> {
         }
         let custom = Custom::new(&self.ledger, ahead.into_iter().chain([&case.relation.rhs]));
         let is_excused = excuse.is_some_and(|support| !custom.contradicts(support));
-        let charge = |system| Charge { is_excused, ..Charge::new(self, case, system) };
+        let charge = |system, is_detour| Charge { is_excused, is_detour, ..Charge::new(self, case, system) };
         let is_equation = case.relation.sign == Sign::Equal;
         let as_identity = self.is_identity_claim(case).then(|| {
             // An inequality mostly rests on what is left unsaid, so a repair is no evidence against it.
             let is_detour = !is_excused && self.is_detour(case, ahead);
-            let is_open = is_equation || is_detour || self.is_bare(case);
-            is_open.then(|| Charge { is_detour, ..charge(None) }.press(&custom))?
+            (is_equation || is_detour || self.is_bare(case)).then(|| charge(None, is_detour))
         });
-        let solving = systems.iter().filter(|system| system.covers && is_equation);
-        as_identity.flatten().or_else(|| solving.take(SYSTEMS).find_map(|system| charge(Some(system)).press(&custom)))
+        let solving = systems.iter().filter(|system| system.covers && is_equation).take(SYSTEMS);
+        let mut repairs = 0;
+        for mut charge in as_identity.flatten().into_iter().chain(solving.map(|system| charge(Some(system), false))) {
+            let accusation = charge.press(&custom);
+            repairs += usize::from(charge.has_sought_repair);
+            if accusation.is_some() || repairs == REPAIRS {
+                return accusation;
+            }
+        }
+        None
     }
 
     /// The repair of a side whose own shapes don't fit. The relation of `case` has 0 in its place.
@@ -162,6 +174,7 @@ impl<'c> Charge<'c> {
             unfolded: None,
             edited: None,
             patience: PATIENCE,
+            has_sought_repair: false,
         }
     }
 
@@ -175,10 +188,8 @@ impl<'c> Charge<'c> {
     fn press(&mut self, custom: &Custom) -> Option<Accusation> {
         let prover = self.prover(&self.case.relation);
         let mut reading = prover.unfolded();
-        if reading.is_partial || !self.is_comparable(&reading.claim) {
-            return None;
-        }
-        if self.system.is_some() && Search::new(&reading.claim, &[], Opaque::Guess).has_idle_premises() {
+        let solves_nothing = |claim| self.system.is_some() && has_idle_premises(claim);
+        if reading.is_partial || !self.is_comparable(&reading.claim) || solves_nothing(&reading.claim) {
             return None;
         }
         let ledger = &self.checker.ledger;
@@ -209,7 +220,7 @@ impl<'c> Charge<'c> {
     fn search(&mut self, claim: &Claim, facts: &[Fact], effort: Effort) -> Option<Option<Accusation>> {
         let mut search = Search::new(claim, facts, Opaque::Guess);
         let found = search.refute(effort)?;
-        self.facts = facts.to_vec();
+        (self.facts, self.has_sought_repair) = (facts.to_vec(), true);
         self.is_detour &= !found.is_guessed();
         let mend = self.mend(Some(&search));
         Some((mend.is_some() || self.is_detour || self.hides_nothing(claim)).then(|| Accusation {

@@ -122,9 +122,13 @@ impl<'a> Checker<'a> {
     /// Proves a relation in a special case, or with a condition that authors leave unsaid.
     fn excuse(&self, prover: &mut Prover, row: &Relation, systems: &[System]) -> Option<Support> {
         let first = systems.first().filter(|system| system.covers);
-        (prover.by_entries(&|entry| entry.role != Role::Refuted))
-            .or_else(|| prover.by_guess())
-            .or_else(|| first.and_then(|system| self.solver(system, row).by_guess()))
+        (self
+            .ledger
+            .has_lately(Role::Setting)
+            .then(|| prover.by_entries(&|entry| entry.role != Role::Refuted))
+            .flatten())
+        .or_else(|| prover.by_guess())
+        .or_else(|| first.and_then(|system| self.solver(system, row).by_guess()))
     }
 
     /// The earlier equations that a link may follow from.
@@ -156,7 +160,7 @@ impl<'a> Checker<'a> {
             self.holds(case, &bridge, systems).is_some()
         };
         trail.is_some_and(|trail| trail.sound.as_ref().is_some_and(returns))
-            || (self.ledger.has_refuted() && self.follows_from_refuted(case))
+            || (self.ledger.has_lately(Role::Refuted) && self.follows_from_refuted(case))
     }
 
     fn follows_from_refuted(&self, case: &Case) -> bool {

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::attempts::{Attempts, Failure};
-use super::relevance::{is_hopeless, premises};
+use super::relevance::{is_hopeless, is_repetition, premises};
 use super::slip::unknowns;
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::check::repair::Hand;
@@ -211,7 +211,10 @@ impl<'a> Prover<'a> {
                     let side = if unfold { rewriter.unfold(side) } else { side.clone() };
                     rewriter.seal(&side)
                 });
-                facts.push(Fact { id: entry.id, statement: self.scope.hypothesis(relation) });
+                // Once unfolded, many read A = A, or as a later one does.
+                if !is_repetition(&relation) && !facts.iter().any(|fact| states(&fact.statement, &relation)) {
+                    facts.push(Fact { id: entry.id, statement: self.scope.hypothesis(relation) });
+                }
             }
         }
         reading.used.extend(rewriter.used);
@@ -329,8 +332,7 @@ impl<'a> Prover<'a> {
         unsaid.extend(doubts.filter_map(|&id| self.ledger.doubt(id)).map(|relation| relation.clone().into()));
         // Repeating an unproved step doesn't prove it.
         let conclusion = self.claim.relations().last()?;
-        let begs = |statement: &Statement| matches!(statement, Statement::Holds { relation, .. } if says_the_same(relation, conclusion));
-        (!unsaid.iter().any(begs)).then_some(Support {
+        (!unsaid.iter().any(|statement| states(statement, conclusion))).then_some(Support {
             proof,
             claim: reading.claim,
             facts,
@@ -339,6 +341,10 @@ impl<'a> Prover<'a> {
             is_identity: false,
         })
     }
+}
+
+fn states(statement: &Statement, said: &Relation) -> bool {
+    matches!(statement, Statement::Holds { relation, .. } if says_the_same(relation, said))
 }
 
 /// Whether the values that a proof takes for granted, such as α = 1, leave its sides undefined.

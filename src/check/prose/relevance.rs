@@ -15,7 +15,7 @@ pub fn is_hopeless(claim: &Claim, facts: &[Fact]) -> bool {
     let Some(conclusion) = claim.relations().last().filter(|last| last.sign == Sign::Equal) else { return false };
     let mut premises: Vec<&Relation> = premises(claim).collect();
     let mut facts: Vec<&Fact> = facts.iter().collect();
-    let mut tally = Tally::default();
+    let mut tally = Tally(FxHashMap::with_capacity_and_hasher(14, Default::default()));
     let stated = facts.iter().filter_map(|fact| equation_of(fact));
     stated.chain(premises.iter().copied()).chain([conclusion]).for_each(|relation| tally.add(relation, 1));
     loop {
@@ -37,7 +37,17 @@ pub fn is_hopeless(claim: &Claim, facts: &[Fact]) -> bool {
 
 /// The premises of a claim, but for those that read A = A, as a definition does once it is unfolded.
 pub fn premises(claim: &Claim) -> impl Iterator<Item = &Relation> {
-    claim.premises().iter().filter(|premise| premise.sign != Sign::Equal || !alike(&premise.lhs, &premise.rhs))
+    claim.premises().iter().filter(|premise| !is_repetition(premise))
+}
+
+pub fn is_repetition(relation: &Relation) -> bool {
+    relation.sign == Sign::Equal && alike(&relation.lhs, &relation.rhs)
+}
+
+/// Whether the premises of `claim` say nothing, as they hold at numbers that weren't chosen for them.
+pub fn has_idle_premises(claim: &Claim) -> bool {
+    let search = Search::new(claim, &[], Opaque::Guess);
+    premises(claim).all(|premise| search.holds_at_a_glance(premise))
 }
 
 fn equation_of(fact: &Fact) -> Option<&Relation> {
@@ -48,7 +58,6 @@ fn equation_of(fact: &Fact) -> Option<&Relation> {
 }
 
 /// How often each free name stands in some relations.
-#[derive(Default)]
 struct Tally<'a>(FxHashMap<&'a Symbol, i32>);
 
 impl<'a> Tally<'a> {

@@ -290,6 +290,13 @@ fn a_number_added_to_a_vector_is_no_slip() {
 }
 
 #[test]
+fn a_common_factor_is_not_taken_for_zero() {
+    let text =
+        r"Let $w \in \mathbb{R}^k$. $$c \, w^T w = c \sum_{j=1}^m w_j^2$$ $$c \, w^T w = c \sum_{j=1}^m |w_j|^2$$";
+    pair(text, "UC", ("|^2", "|"), "UR");
+}
+
+#[test]
 fn the_detail_changes_no_verdict() {
     let source = Source::new(Format::Markdown, r"$$Q = (a + b)^2 = a^2 + 2 a b + b^2 = c d + e$$").unwrap();
     let [plain, full] = [Detail::Verdicts, Detail::Reasons]

@@ -42,8 +42,8 @@ impl Suspicion {
     fn work(self) -> u64 {
         match self {
             Suspicion::Certain => 4_000_000,
-            Suspicion::Strong => 300_000,
-            Suspicion::Slight => 150_000,
+            Suspicion::Strong => 250_000,
+            Suspicion::Slight => 125_000,
         }
     }
 

@@ -101,7 +101,7 @@ impl<'a> Court<'a> {
         if is_negated && matches!(tree.form, Form::Sum(_)) {
             return None;
         }
-        let side = self.judge.may_be_slip(part, &tree).then(|| rootstock.graft(place, &tree).ok()).flatten();
+        let side = self.judge.may_be_slip(part, &tree).then(|| rootstock.graft(place, &tree)).flatten();
         Some(side.and_then(|side| self.claim_with(hand, side)))
     }
 

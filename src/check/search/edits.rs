@@ -27,6 +27,8 @@ impl Station {
 /// The points at which edits of one claim are tried. The facts hold at each.
 pub struct Sieve<'a> {
     search: &'a Search<'a>,
+    /// One at which every size is 1 and the claim fails. There sums and matrices are numbers, and cheap.
+    small: Option<Station>,
     /// One at which the premises hold too, and coincidences are unlikely.
     generic: Option<Station>,
     /// The counterexample in floats, which are quick.
@@ -41,7 +43,9 @@ impl<'a> Sieve<'a> {
         let generic = search.generic_point().map(|point| search.blur(point));
         let (blurred, exact) =
             search.found.clone().map(|found| (search.blur(found.clone()), Station::at(found))).unzip();
-        Sieve { search, generic, blurred, exact, spent: Counter::new(0) }
+        let sieve = Sieve { search, small: None, generic, blurred, exact, spent: Counter::new(0) };
+        let small = search.small_point().map(|point| search.blur(point));
+        Sieve { small: small.filter(|small| sieve.fails_at(small, search.question.claim) == Some(true)), ..sieve }
     }
 
     /// The operations that have been spent since this was last asked.
@@ -52,7 +56,7 @@ impl<'a> Sieve<'a> {
     /// Whether `edited` holds at the points. `None` if it has a value at none of them.
     pub fn passes(&self, edited: &Claim) -> Option<bool> {
         let mut has_value = false;
-        for station in [&self.blurred, &self.generic].into_iter().flatten() {
+        for station in [&self.small, &self.blurred, &self.generic].into_iter().flatten() {
             match self.fails_at(station, edited) {
                 Some(true) => return Some(false),
                 fails => has_value |= fails.is_some(),
@@ -96,6 +100,13 @@ impl<'a> Sieve<'a> {
 }
 
 impl Search<'_> {
+    fn small_point(&self) -> Option<Point> {
+        self.survey.has_sizes().then_some(())?;
+        self.allow(GENERIC_WORK);
+        let premises = demands(self.question.claim.premises());
+        self.settle(self.point(Plan::new(0, Sizes::All(1), Palette::Generic)), 0, &premises, &[]).ok()
+    }
+
     fn generic_point(&self) -> Option<Point> {
         let premises = demands(self.question.claim.premises());
         let choices = [

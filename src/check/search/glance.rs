@@ -47,18 +47,12 @@ impl Search<'_> {
             && !self.question.claim.sides().any(|side| side.any(&mut misleads))
     }
 
-    /// Whether the premises are all seen to hold at a point that wasn't made for them, and so say nothing.
-    pub fn has_idle_premises(&self) -> bool {
+    /// Whether one of the claim's equations is seen to hold at a point that wasn't chosen for it.
+    pub fn holds_at_a_glance(&self, equation: &Relation) -> bool {
         self.allow(WORK);
         let point = self.point(Plan::new(0, Sizes::Falling, Palette::Below));
-        let is_idle = |premise: &Relation| {
-            if premise.sign == Sign::Equal && premise.lhs.likeness() == premise.rhs.likeness() {
-                return true;
-            }
-            let rows = self.question.rows(&point, &Demand::new(premise.clone()), None);
-            rows.is_ok_and(|rows| rows.iter().all(|row| row.gap.to_f64().abs() < ROOT && !row.fails()))
-        };
-        self.question.claim.premises().iter().all(is_idle)
+        let rows = self.question.rows(&point, &Demand::new(equation.clone()), None);
+        rows.is_ok_and(|rows| rows.iter().all(|row| row.gap.to_f64().abs() < ROOT && !row.fails()))
     }
 
     /// Whether `conclusion` is seen to fail. `None` if it is undefined, and may be defined at other numbers.

@@ -80,7 +80,11 @@ impl Line {
     }
 
     fn at(&self, t: &Real) -> Vec<Real> {
-        self.start.iter().zip(&self.step).map(|(start, step)| start + &(step * t)).collect()
+        self.values_at(t).collect()
+    }
+
+    fn values_at(&self, t: &Real) -> impl Iterator<Item = Real> {
+        self.start.iter().zip(&self.step).map(move |(start, step)| start + &(step * t))
     }
 
     /// The t at which the first cell has `value`.
@@ -215,8 +219,7 @@ impl Mover<'_> {
 
     /// Looks at the point that is at `t` on the line.
     pub(super) fn visit<T>(&mut self, line: &Line, t: &Real, look: impl FnOnce(&Self) -> T) -> T {
-        let values = line.cells.iter().zip(line.at(t));
-        let old = values.map(|(cell, value)| self.point.cells.insert(cell.clone(), value)).collect();
+        let old = self.put(&line.cells, line.values_at(t));
         let seen = look(self);
         self.restore(&line.cells, old);
         seen
@@ -267,7 +270,8 @@ impl Mover<'_> {
         let is_equation = self.is_equation(target);
         let mut places: Vec<usize> = (0..ts.len()).collect();
         shuffle(&mut self.rng, &mut places);
-        places.sort_by_key(|&place| line.at(&ts[place])[0].to_f64().abs() > 5.0);
+        let is_far = |value: Real| value.to_f64().abs() > 5.0;
+        places.sort_by_cached_key(|&place| line.values_at(&ts[place]).next().is_some_and(is_far));
         let at_start = ts.iter().position(Real::is_zero).and_then(|place| signs[place]);
         let is_likely = |place: usize| {
             signs[place].is_some_and(|sign| if is_equation { sign.is_eq() } else { Some(sign) != at_start })
@@ -287,7 +291,7 @@ impl Mover<'_> {
     /// The sign of the gap, in floats if they tell it: powers of a long fraction are slow.
     fn sign_at(&mut self, target: Target, line: &Line, t: &Real) -> Option<Ordering> {
         if line.cells.iter().all(|cell| self.role(cell) == Role::Real)
-            && line.at(t).iter().any(|value| value.whole().is_none_or(|whole| whole.abs() > 5))
+            && line.values_at(t).any(|value| value.whole().is_none_or(|whole| whole.abs() > 5))
             && let Some(sign) = self.gap(target, line, &Real::around(t.to_f64(), 1e-15))?.sign()
         {
             return Some(sign);

@@ -2,6 +2,7 @@
 //! equation. The demands are met one by one, each without breaking those before it.
 
 use fastrand::Rng;
+use smallvec::SmallVec;
 
 use super::Search;
 use super::plan::shuffle;
@@ -14,6 +15,9 @@ const PASSES: usize = 10;
 
 /// The relative width of the interval that stands for an irrational root.
 pub(super) const ROOT: f64 = 1e-13;
+
+/// The values that some cells had been set to.
+type Former = SmallVec<[Option<Real>; 4]>;
 
 /// A demand, with the cells that it reads.
 pub(super) struct Tie {
@@ -220,8 +224,7 @@ impl Mover<'_> {
         if !cells.iter().zip(&values).all(suits) {
             return false;
         }
-        let old: Vec<_> =
-            cells.iter().zip(values).map(|(cell, value)| self.point.cells.insert(cell.clone(), value)).collect();
+        let old = self.put(cells, values);
         let is_met = self.is_met(tie, count, cells);
         if !is_met {
             self.restore(cells, old);
@@ -229,7 +232,11 @@ impl Mover<'_> {
         is_met
     }
 
-    pub fn restore(&mut self, cells: &[Cell], old: Vec<Option<Real>>) {
+    pub fn put(&mut self, cells: &[Cell], values: impl IntoIterator<Item = Real>) -> Former {
+        cells.iter().zip(values).map(|(cell, value)| self.point.cells.insert(cell.clone(), value)).collect()
+    }
+
+    pub fn restore(&mut self, cells: &[Cell], old: Former) {
         for (cell, value) in cells.iter().zip(old) {
             match value {
                 Some(value) => self.point.set(cell, value),

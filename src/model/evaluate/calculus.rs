@@ -1,5 +1,7 @@
 //! Derivatives by dual numbers, and unknown functions as polynomials.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Binding, Evaluator, Outcome, RANDOM};
 use crate::model::NoValue;
 use crate::model::number::Dual;
@@ -114,11 +116,11 @@ impl Evaluator<'_> {
 
     /// A constant, and the powers of each argument and of their product, each with a cell for its coefficient.
     fn polynomial(&mut self, mut cell: Cell, arguments: &[Value]) -> Outcome {
-        let numbers: Vec<&Dual> = arguments.iter().flat_map(Value::entries).collect();
+        let numbers: SmallVec<[&Dual; 4]> = arguments.iter().flat_map(Value::entries).collect();
         let arity = u16::try_from(numbers.len()).map_err(|_| NoValue::Work)?;
         let product = (arity > 1).then(|| (None, numbers.iter().fold(Dual::ONE, |product, x| &product * x)));
         let bases = (0..).zip(&numbers).map(|(place, &x)| (Some(place), x.clone())).chain(product);
-        let mut monomials = vec![(Monomial { arity, power: 0, argument: None }, Dual::ONE)];
+        let mut monomials: SmallVec<[_; 16]> = smallvec![(Monomial { arity, power: 0, argument: None }, Dual::ONE)];
         for (argument, base) in bases {
             let mut value = Dual::ONE;
             for power in 1..=self.point.degree {

@@ -152,10 +152,11 @@ impl Real {
     }
 
     /// What an operation on it costs, in operations on small numbers.
+    #[inline]
     pub(in crate::model) fn cost(&self) -> u64 {
         match &self.0 {
             Form::Small(..) | Form::Rough(_) => 1,
-            Form::Large(value) => 16 + (bits(value) as u64 / 64).pow(2) / 2,
+            Form::Large(value) => long_cost(value),
             Form::Fine(_) => 30,
         }
     }
@@ -265,6 +266,11 @@ impl Real {
         let inside = [&above, &(&Real::ONE - &above)].iter().all(|gap| gap.sign() == Some(Ordering::Greater));
         if inside { Ok(floor) } else { Err(NoValue::Unsure) }
     }
+}
+
+#[inline(never)]
+fn long_cost(value: &Rational) -> u64 {
+    16 + (bits(value) as u64 / 64).pow(2) / 2
 }
 
 fn bits(value: &Rational) -> usize {

@@ -176,9 +176,9 @@ impl Ledger {
         self.seen.get(name) == Some(&1)
     }
 
-    /// Whether a line of this section has lately been refuted.
-    pub fn has_refuted(&self) -> bool {
-        self.live().any(|entry| entry.role == Role::Refuted)
+    /// Whether a late line of this section has this role.
+    pub fn has_lately(&self, role: Role) -> bool {
+        self.live().any(|entry| entry.role == role)
     }
 
     pub fn is_varied(&self, name: &Symbol) -> bool {

@@ -9,7 +9,7 @@ pub type Names = FxHashSet<Symbol>;
 
 /// The free names and functions in `terms`. A mean counts with what it is the mean of.
 pub fn names_of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Names {
-    let mut names = Names::default();
+    let mut names = Names::with_capacity_and_hasher(14, Default::default());
     for term in terms {
         term.each(&mut |part| names.extend(part.head().filter(|name| name.serial() == 0).cloned()));
     }
