@@ -54,13 +54,15 @@ pub struct Settings {
     pub unfold: bool,
     /// Whether a part may be taken as non-zero, positive or invertible without proof. [`Proof::assumed`] lists them.
     pub lenient: bool,
+    /// Whether a failure says what is left of lhs − rhs, which takes time.
+    pub remainder: bool,
     /// The bound on operations.
     pub work: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { laws: LawSet::ALL, unfold: true, lenient: false, work: 2_000_000 }
+        Settings { laws: LawSet::ALL, unfold: true, lenient: false, remainder: true, work: 2_000_000 }
     }
 }
 

@@ -119,7 +119,7 @@ impl Algebra {
             self.reading.memo = Memo::default();
             self.reading.requirements.clear();
         }
-        if self.settings.laws != LawSet::ALL {
+        if self.settings.laws != LawSet::ALL || !self.settings.remainder {
             return Err(Unproved::Laws);
         }
         let remainder = self.cancel(&remainder)?;

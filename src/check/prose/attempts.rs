@@ -4,6 +4,9 @@ use super::relevance::{is_hopeless, premises};
 use crate::algebra::{Proof, Settings, Unproved, attempt};
 use crate::term::{Claim, Fact, FactId};
 
+/// How many attempts on one link may reach their bound on work.
+const PATIENCE: usize = 6;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Failure {
     /// It is hopeless, or something is left over.
@@ -37,6 +40,9 @@ impl Attempts {
         }
         if is_hopeless(claim, facts) {
             return Err(self.note(claim, facts, Failure::NoProof));
+        }
+        if self.failed.iter().filter(|attempt| attempt.failure != Failure::NoProof).count() >= PATIENCE {
+            return Err(Failure::Work);
         }
         let (outcome, has_read) = attempt(claim, facts, settings);
         let failure = |why| match why {

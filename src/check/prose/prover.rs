@@ -279,7 +279,7 @@ impl<'a> Prover<'a> {
         if !self.is_equation() {
             facts = with(&facts, &self.scope.counts(&reading.claim));
         }
-        let strict = Settings { work: self.work(), ..Settings::default() };
+        let strict = Settings { work: self.work(), remainder: false, ..Settings::default() };
         let outcome = self.attempts.borrow_mut().prove(&reading.claim, &facts, Settings { lenient: true, ..strict });
         let mut proof = outcome.map_err(|failure| self.patience -= usize::from(failure != Failure::NoProof)).ok()?;
         if !proof.assumed().is_empty() {

@@ -112,6 +112,10 @@ impl<'a> Checker<'a> {
     }
 
     fn word_support(&self, step: &mut Step, support: &Support) {
+        if self.detail == Detail::Verdicts {
+            step.verdict = if support.unsaid.is_empty() { Verdict::Proved } else { Verdict::Conditional };
+            return;
+        }
         record_proof(step, &support.proof, NOTATION);
         // With facts, each proof that fails for want of a law is slow to give up, so those that fired are named.
         if self.detail == Detail::Laws && support.proof.assumed().is_empty() && support.facts.is_empty() {

@@ -4,9 +4,9 @@
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use super::Search;
 use super::plan::shuffle;
 use super::survey::{Role, Survey};
+use super::{Effort, Search};
 use crate::model::{Cell, Demand, Log, NoValue, Point, Question, Real, Row, Rows, Trouble};
 use crate::term::{Node, Sign};
 
@@ -32,6 +32,8 @@ pub(super) struct Mover<'a> {
     pub rng: Rng,
     /// Whether to look for every kind of root, and not stop at the handiest.
     pub roving: bool,
+    /// Whether any point will do. Otherwise the rows of an equation are met one by one, which leaves plainer numbers.
+    hasty: bool,
     pub pinned: &'a [Cell],
     /// The demands that have been met.
     pub held: Vec<Tie>,
@@ -47,6 +49,7 @@ impl Search<'_> {
             point,
             rng: Rng::with_seed(seed),
             roving: seed % 3 == 1,
+            hasty: self.effort != Effort::Full,
             pinned,
             held: Vec::new(),
         };
@@ -160,7 +163,7 @@ impl Mover<'_> {
         {
             return true;
         }
-        if tie.demand.relation.sign == Sign::Equal && rows.len() > 1 {
+        if self.hasty && tie.demand.relation.sign == Sign::Equal && rows.len() > 1 {
             groups.sort_by_key(Vec::len);
             let mut enough = groups.iter().filter(|cells| cells.len() >= rows.len());
             if enough.any(|cells| self.eliminate(tie, rows.len(), cells).is_some()) {

@@ -55,7 +55,8 @@ pub fn assuming_fewest(
 }
 
 fn assuming(claim: &Claim, facts: &[Fact], conditions: &[Statement], work: u64) -> Option<Conditional> {
-    let proof = prove(claim, &with(facts, conditions), Settings { lenient: true, work, ..Settings::default() }).ok()?;
+    let settings = Settings { lenient: true, remainder: false, work, ..Settings::default() };
+    let proof = prove(claim, &with(facts, conditions), settings).ok()?;
     let assumed: Vec<_> = conditions.iter().chain(proof.assumed()).cloned().collect();
     let sound = !assumed.iter().any(|condition| restates(claim, condition)) && can_hold(claim, facts, &assumed);
     sound.then_some(Conditional { proof, assumed })

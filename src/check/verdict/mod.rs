@@ -66,7 +66,7 @@ fn denial(fact: &Fact, others: &[Fact], work: u64) -> Option<Vec<FactId>> {
 
 /// Whether `claim` can be proved with `laws` alone.
 pub fn follows_by(claim: &Claim, facts: &[Fact], laws: LawSet) -> bool {
-    prove(claim, facts, Settings { laws, ..Settings::default() }).is_ok()
+    prove(claim, facts, Settings { laws, remainder: false, ..Settings::default() }).is_ok()
 }
 
 /// The laws of a step: those that `fired`, dropped one at a time while the proof survives. They always

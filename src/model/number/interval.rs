@@ -243,7 +243,8 @@ impl Interval<Long> {
     pub fn decimal(&self, digits: usize) -> String {
         let (Some((low, _)), Some(_)) = (&self.0, self.sign()) else { return "0".into() };
         let binary = FBig::<HalfAway, 2>::from_repr(low.0.clone(), Context::new(0));
-        let decimal = binary.with_base_and_precision::<10>(digits).value();
+        // A change of base may be out in its last digit.
+        let decimal = binary.with_base_and_precision::<10>(digits + 10).value().with_precision(digits).value();
         let exponent = decimal.repr().exponent() + decimal.repr().digits() as isize;
         if (-3..=digits.max(6) as isize).contains(&exponent) { format!("{decimal}") } else { format!("{decimal:e}") }
     }
