@@ -24,6 +24,13 @@ impl Calculator {
         Ok(Calculator { algebra, facts: facts.to_vec(), loaded })
     }
 
+    /// The same under other laws, with what it has read by those alone. `None` if it has facts, which it read by the old.
+    pub fn with_laws(mut self, laws: LawSet) -> Option<Self> {
+        self.algebra.reading.memo.keep_within(laws);
+        (self.algebra.settings.laws, self.algebra.fired) = (laws, LawSet::NONE);
+        self.facts.is_empty().then_some(self)
+    }
+
     fn normalise(&mut self, term: &Term) -> Outcome<Poly> {
         self.algebra.work = self.algebra.settings.work;
         self.algebra.normalise(term)

@@ -6,6 +6,7 @@ use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
 use super::poly::{Id, Poly};
 use super::signs::Signs;
+use crate::laws::LawSet;
 use crate::term::{Function, Node, Range, Symbol, Term};
 
 /// How many terms are remembered by their form, and not just by their address.
@@ -14,14 +15,22 @@ const MOST_RECURRING: usize = 24;
 /// What needn't be read again. Terms are known by their addresses, and are kept so that those are.
 #[derive(Default)]
 pub struct Memo {
-    /// Normal forms of terms without outer variables.
-    terms: FxHashMap<usize, (Term, Poly)>,
+    /// Normal forms of terms without outer variables, with the laws that made them.
+    terms: FxHashMap<usize, (Term, Poly, LawSet)>,
     /// Those of names such as b and x₁,ᵢ, with the index that the variable stood for.
     names: FxHashMap<(usize, Option<Id>), (Term, Poly)>,
     /// The first quotients, inverses and functions outside any binder. A step often has each on both sides.
     recurring: Vec<(Term, Poly)>,
     /// The last outermost range from a number to a name, with its index.
     pub range: Option<(Range, Id)>,
+}
+
+impl Memo {
+    /// Forgets each normal form that may have taken other laws than these.
+    pub fn keep_within(&mut self, laws: LawSet) {
+        self.terms.retain(|_, (.., fired)| fired.union(laws) == laws);
+        self.recurring.clear();
+    }
 }
 
 /// Whether reading `term` takes factors, signs or a determinant.
@@ -46,13 +55,18 @@ impl Algebra {
         if !is_large || self.reading.bound.iter().any(|bound| bound.0.serial() == 0) {
             return self.read(term);
         }
-        if let Some((_, poly)) = self.reading.memo.terms.get(&term.address()) {
+        if let Some((_, poly, fired)) = self.reading.memo.terms.get(&term.address()) {
+            self.fired = self.fired.union(*fired);
             return Ok(poly.clone());
         }
         let outer = std::mem::replace(&mut self.reading.reached, usize::MAX);
-        let poly = self.read(term)?;
+        let before = std::mem::replace(&mut self.fired, LawSet::NONE);
+        let poly = self.read(term);
+        let fired = self.fired;
+        self.fired = fired.union(before);
+        let poly = poly?;
         if self.reading.reached > self.reading.bound.len() {
-            self.reading.memo.terms.insert(term.address(), (term.clone(), poly.clone()));
+            self.reading.memo.terms.insert(term.address(), (term.clone(), poly.clone(), fired));
         }
         self.reading.reached = self.reading.reached.min(outer);
         Ok(poly)
@@ -97,13 +111,13 @@ impl Algebra {
 
     /// A size, which is at least 1.
     pub fn dimension(&mut self, size: &Term) -> Outcome<Id> {
-        if let Some((_, poly)) = self.reading.memo.terms.get(&size.address()) {
+        if let Some((_, poly, _)) = self.reading.memo.terms.get(&size.address()) {
             return Ok(self.atoms.value(poly));
         }
         let poly = self.normalise(size)?;
         if self.atoms.reach(&poly).indices == 0 {
             self.note(poly.offset(-1), Signs::AT_LEAST_ZERO, Source::Facts(0))?;
-            self.reading.memo.terms.insert(size.address(), (size.clone(), poly.clone()));
+            self.reading.memo.terms.insert(size.address(), (size.clone(), poly.clone(), LawSet::NONE));
         }
         Ok(self.atoms.value(&poly))
     }

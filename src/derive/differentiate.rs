@@ -40,6 +40,8 @@ impl Desk {
         let mut terms = monomials(&function.form);
         if self.is_polynomial {
             terms.iter_mut().for_each(|term| self.style.sort_factors(term));
+            // Dividing by an unknown keeps the order, so one sorting does for all the derivatives.
+            terms = self.style.sorted(terms);
         }
         let terms = occurrences(&terms, unknowns);
         let mut partials = Vec::new();
@@ -59,7 +61,7 @@ impl Desk {
         let mut slopes = Vec::with_capacity(terms.len());
         slopes.extend(terms.iter().map_while(|found| power_rule(found, by)));
         if slopes.len() == terms.len() {
-            return Ok(total(&self.style.sorted(slopes)));
+            return Ok(total(&slopes));
         }
         let slope =
             self.calculated_slope(&Term::sum(terms.iter().map(|found| found.term.term()).collect()), by, LawSet::ALL)?;

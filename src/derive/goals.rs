@@ -90,7 +90,7 @@ impl Desk {
     pub fn opened(&mut self, function: Function) -> Result<Function, Stuck> {
         let mut chain = Chain::citing(&function.name, function.form);
         let outcome = self.open(&mut chain);
-        self.page.end_stage();
+        self.page.end_stage(&chain);
         let form = chain.last().clone();
         if !chain.links.is_empty() {
             let verb = if self.is_polynomial { "Expand" } else { "Simplify" };

@@ -1,9 +1,10 @@
 //! A term seen as a number times powers of factors. Nothing here multiplies out: a bracket is one factor.
 
 use dashu_base::{Abs, Gcd, Signed, UnsignedAbs};
+use dashu_int::UBig;
 use smallvec::SmallVec;
 
-use crate::term::{Function, Node, Operator, Rational, Term};
+use crate::term::{Function, Node, Operator, Rational, Sorts, Term};
 
 /// Greater powers are left as they are written.
 const GREATEST_POWER: i32 = 1000;
@@ -111,7 +112,8 @@ impl Monomial {
     pub fn term(&self) -> Term {
         let (mut above, mut below) = (Vec::with_capacity(self.factors.len() + 1), Vec::new());
         if self.coefficient.numerator().as_sign_words().1 != [1] {
-            above.push(Term::number(self.coefficient.numerator().unsigned_abs()));
+            let size = self.coefficient.numerator().unsigned_abs();
+            above.push(if size == UBig::from(2_u8) { two() } else { Term::number(size) });
         }
         if !self.coefficient.is_int() {
             below.push(Term::number(self.coefficient.denominator().clone()));
@@ -128,6 +130,12 @@ impl Monomial {
         let size = Term::product(above);
         if self.is_negative() { -size } else { size }
     }
+}
+
+/// One term for all the 2s, of which a square has thousands.
+fn two() -> Term {
+    thread_local!(static TWO: Term = Term::number(2));
+    TWO.with(Term::clone)
 }
 
 /// Whether `factor`, one of those `above` the bar, reads better after the fraction.
@@ -156,6 +164,7 @@ pub fn whole(term: &Term) -> Option<i32> {
 /// Whether the factor may not commute with others.
 pub fn is_matrix(term: &Term) -> bool {
     match &**term {
+        _ if !term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX) => false,
         Node::Name(symbol, _) => symbol.kind().shape.is_some(),
         Node::Identity(_) | Node::Filled(..) | Node::Grid(_) => true,
         Node::Add(parts) | Node::Mul(parts) => parts.iter().any(is_matrix),

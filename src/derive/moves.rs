@@ -4,14 +4,14 @@
 use super::kept::free_indices;
 use super::monomial::{Factor, Monomial, is_matrix, monomials, total};
 use crate::scope;
-use crate::term::{Binder, Function, HOLE, Kind, Node, Operator, Range, Symbol, Term};
+use crate::term::{Binder, Function, HOLE, Kind, Node, Operator, Range, Sorts, Symbol, Term};
 
 pub fn sum(binder: &Binder, summand: Term) -> Term {
     Term::new(Node::Big(Operator::Sum, binder.clone(), summand))
 }
 
 pub fn has_sum(term: &Term) -> bool {
-    term.any(&mut |part| matches!(**part, Node::Big(Operator::Sum, ..)))
+    term.has(Sorts::SUM)
 }
 
 /// Replaces parts of `term` as it is written, so not inside definitions.

@@ -79,6 +79,8 @@ pub struct Page {
     sealed: FxHashSet<Term>,
     /// Under the present facts, by their laws and whether they unfold. Each remembers the terms that it has read.
     calculators: FxHashMap<(LawSet, bool), Calculator>,
+    /// One from the stage before. It has read the form that this stage starts from.
+    spare: Option<Calculator>,
     /// What each search for a sign found under the present facts.
     signs: FxHashMap<Term, Option<Sign>>,
 }
@@ -101,8 +103,7 @@ impl Page {
     pub fn know(&mut self, statement: Statement) {
         let id = self.next_id();
         self.facts.push(Fact { id, statement });
-        self.calculators.clear();
-        self.signs.clear();
+        self.forget();
     }
 
     /// Goes on under a hypothesis that is no condition of the result, such as "at the solution".
@@ -128,13 +129,19 @@ impl Page {
     /// From now on, forgets what these defined `names` stand for, so that they don't pile up in later proofs.
     pub fn seal(&mut self, names: impl IntoIterator<Item = Term>) {
         self.sealed.extend(names);
-        self.calculators.clear();
-        self.signs.clear();
+        self.forget();
     }
 
-    /// Frees what the proofs so far have read, for the next stage has other laws and can use the memory.
-    pub fn end_stage(&mut self) {
-        self.calculators.retain(|&(laws, unfolds), _| !unfolds || laws == LawSet::ALL);
+    fn forget(&mut self) {
+        self.calculators.clear();
+        self.signs.clear();
+        self.spare = None;
+    }
+
+    /// Hands what the last proof of `chain` has read on to the next stage, which has other laws.
+    pub fn end_stage(&mut self, chain: &Chain) {
+        let last = chain.links.last().map(|(.., laws)| (*laws, true)).filter(|(laws, _)| *laws != LawSet::ALL);
+        self.spare = last.and_then(|last| self.calculators.remove(&last));
     }
 
     /// `term` as proofs see it.
@@ -170,9 +177,10 @@ impl Page {
         let facts = if self.calculators.contains_key(&(laws, unfold)) { Vec::new() } else { self.facts_in_view() };
         Ok(match self.calculators.entry((laws, unfold)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => {
-                slot.insert(Calculator::new(&facts, Settings { laws, unfold, ..Settings::default() })?)
-            }
+            Entry::Vacant(slot) => match self.spare.take_if(|_| unfold).and_then(|spare| spare.with_laws(laws)) {
+                Some(spare) => slot.insert(spare),
+                None => slot.insert(Calculator::new(&facts, Settings { laws, unfold, ..Settings::default() })?),
+            },
         })
     }
 

@@ -154,7 +154,9 @@ impl Style {
     fn inner(&self, term: &Term) -> Term {
         match &**term {
             Node::Number(_) | Node::Name(..) => term.clone(),
-            _ => self.leading_positive(self.terms(term)),
+            _ => Some(self.leading_positive(self.terms(term)))
+                .filter(|tidy| tidy != term)
+                .unwrap_or_else(|| term.clone()),
         }
     }
 

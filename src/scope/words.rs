@@ -247,7 +247,7 @@ impl Words {
             })
         } else {
             (is_range(lower) || (!self.sigma_is_name && operator == Operator::Sum && indexed()))
-                .then(|| Form::Big(Box::new(Big { operator: Ok(operator), lower: sub(), upper: sup() })))
+                .then(|| Form::Big(Big { operator: Ok(operator), lower: sub(), upper: sup() }.into()))
         }
     }
 }

@@ -49,8 +49,8 @@ pub enum Form {
     Binomial(Box<Tree>, Box<Tree>),
     /// `f()` holds an empty list. `[F]_a^b` is [`Form::Scripts`] on a bracket.
     Bracket(Bracket, Box<Tree>),
-    /// Σ, ∏, ∫ or lim with its limits: a factor that acts on those after it.
-    Big(Box<Big>),
+    /// Σ, ∏, ∫ or lim with its limits: a factor that acts on those after it. Shared, like scripts.
+    Big(Rc<Big>),
     /// `∂f/∂x`, or the factor `∂/∂x` that acts on those after it.
     Derivative(Box<Derivative>),
     /// The factor `dx` that closes an integral.
@@ -237,7 +237,7 @@ macro_rules! each_child {
                 [base].into_iter().chain(sub).chain(sup).for_each($visit);
             }
             Form::Big(big) => {
-                let Big { lower, upper, .. } = $($reference)+ **big;
+                let Big { lower, upper, .. } = $open(big);
                 lower.$iter().chain(upper).for_each($visit);
             }
             Form::Derivative(derivative) => {

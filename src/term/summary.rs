@@ -5,7 +5,7 @@ use std::ops::BitOr;
 
 use rustc_hash::FxHasher;
 
-use super::{Node, Symbol, Term};
+use super::{Node, Operator, Symbol, Term};
 
 /// A set of the sorts of part that are often looked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,8 @@ impl Sorts {
     pub const MOMENT: Sorts = Sorts(1 << 4);
     pub const DERIVATIVE: Sorts = Sorts(1 << 5);
     pub const DEFINED: Sorts = Sorts(1 << 6);
+    /// Σ.
+    pub const SUM: Sorts = Sorts(1 << 7);
 
     fn when(self, condition: bool) -> Sorts {
         if condition { self } else { Sorts::default() }
@@ -113,6 +115,7 @@ fn sorts_of(node: &Node) -> Sorts {
         (Node::Expectation(_) | Node::Covariance(..), _) => Sorts::MOMENT,
         (Node::Derivative(..), _) => Sorts::DERIVATIVE,
         (Node::Defined(_), _) => Sorts::DEFINED,
+        (Node::Big(Operator::Sum, ..), _) => Sorts::SUM,
         _ => Sorts::default(),
     }
 }

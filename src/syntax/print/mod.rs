@@ -10,6 +10,11 @@ pub use latex::escape as escape_latex;
 pub use measure::points as typeset_width;
 pub use statement::{declaration_text, sign_text};
 
+use std::rc::Rc;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
 use self::layout::{COLUMNS, Layout, Ruler};
 use super::symbols::name_of;
 use super::{Comparison, Form, Joined, Notation, Plus, Scripts, Separator, Times, Tree};
@@ -31,6 +36,9 @@ pub fn typeset(tree: &Tree, width: usize) -> Vec<String> {
 
 /// Stands between two factors while they are typeset, and becomes a dot if a row starts there.
 const UNSEEN_TIMES: &str = "\u{2062}";
+
+/// A part that is shared so many times is worth copying.
+const OFTEN: usize = 8;
 
 /// No command that is printed has more letters.
 const LONGEST_COMMAND: usize = 20;
@@ -58,11 +66,21 @@ struct Printer {
     in_script: bool,
     /// Room for a script while it is made small.
     spare: String,
+    /// The text of each name or operator that is often shared, by its address.
+    printed: FxHashMap<usize, CompactString>,
 }
 
 impl Printer {
     fn new(notation: Notation, page: Option<usize>) -> Self {
-        Printer { notation, out: Layout::default(), page, unbroken: false, in_script: false, spare: String::new() }
+        Printer {
+            notation,
+            out: Layout::default(),
+            page,
+            unbroken: false,
+            in_script: false,
+            spare: String::new(),
+            printed: FxHashMap::default(),
+        }
     }
 
     fn finish(mut self, tree: &Tree) -> Layout {
@@ -179,9 +197,35 @@ impl Printer {
         match &tree.form {
             Form::Number(digits) => self.out.text.push_str(digits),
             Form::Letter(symbol) | Form::Mark(symbol) => self.symbol(*symbol),
+            Form::Scripts(scripts) if matches!(scripts.base.form, Form::Letter(_)) => {
+                self.shared(scripts, |printer| printer.scripts(scripts));
+            }
             Form::Scripts(scripts) => self.scripts(scripts),
+            Form::Big(big) => self.shared(big, |printer| printer.compound(tree)),
             _ => self.compound(tree),
         }
+    }
+
+    /// Prints a part that has no break in it, or copies what it was printed as before.
+    fn shared<T>(&mut self, part: &Rc<T>, print: impl FnOnce(&mut Self)) {
+        // A script is rewritten once it is printed, and a letter after a command gets a space.
+        if self.in_script
+            || self.notation != Notation::Unicode
+            || Rc::strong_count(part) < OFTEN
+            || self.ends_in_letter()
+        {
+            return print(self);
+        }
+        let (address, start) = (Rc::as_ptr(part).addr(), self.out.text.len());
+        if let Some(text) = self.printed.get(&address) {
+            return self.out.text.push_str(text);
+        }
+        print(self);
+        self.printed.insert(address, self.out.text[start..].into());
+    }
+
+    fn ends_in_letter(&self) -> bool {
+        self.out.text.as_bytes().last().is_some_and(u8::is_ascii_alphabetic)
     }
 
     fn scripts(&mut self, Scripts { base, sub, primes, sup }: &Scripts) {

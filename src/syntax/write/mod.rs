@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Bracket, Comparison, Declaration, Form, Formula, Joined, Plus, Scripts, Separator, Times, Tree};
-use crate::term::{Function, Node, Rational, Relation, Statement, Symbol, Term};
+use crate::term::{Binder, Function, Node, Operator, Rational, Relation, Statement, Symbol, Term};
 
 /// `term` as a textbook would write it.
 pub fn write(term: &Term) -> Tree {
@@ -54,6 +54,8 @@ pub struct Writer {
     renamed: usize,
     /// The names with scripts that have been written, by address. Each term is kept so that its address is.
     names: FxHashMap<usize, (Term, Tree)>,
+    /// The last outermost Σ or the like, as it was written. Most of a long formula's are the same.
+    last_operator: Option<(Operator, Binder, Tree)>,
 }
 
 type Terms = SmallVec<[Joined<Plus>; 1]>;
@@ -61,7 +63,7 @@ type Row = SmallVec<[Joined<Times>; 8]>;
 
 impl Writer {
     pub fn write(&mut self, term: &Term) -> Tree {
-        (self.terms, self.free) = (vec![term.clone()], None);
+        (self.terms, self.free, self.last_operator) = (vec![term.clone()], None, None);
         self.tree(term)
     }
 

@@ -55,6 +55,35 @@ impl Writer {
             Operator::Integral => (self.name(&binder.variable, &[]), true),
             _ => self.letter_for(&binder.variable),
         };
+        let is_alone = self.bound.is_empty() && keeps_name && binder.written;
+        let last = self.last_operator.as_ref().filter(|last| is_alone && last.0 == operator && last.1 == *binder);
+        let sign = match last {
+            Some((.., sign)) => sign.clone(),
+            None => {
+                let sign = self.operator(operator, binder, body, (&variable, keeps_name));
+                self.last_operator = is_alone.then(|| (operator, binder.clone(), sign.clone()));
+                sign
+            }
+        };
+        row.push(beside(sign));
+        self.binding(&binder.variable, &variable, keeps_name, |writer| {
+            let lacks_index = |last: &Term| !last.mentions(&binder.variable);
+            match &**body {
+                // ∏ ends at the last factor that has its index.
+                Node::Mul(factors) if operator == Operator::Product && factors.last().is_some_and(lacks_index) => {
+                    row.push(beside(round(writer.tree(body))));
+                }
+                _ => writer.factors(body, Times::Beside, operator != Operator::Integral, row),
+            }
+        });
+        if operator == Operator::Integral {
+            row.push(beside(Form::Differential(variable.into()).into()));
+        }
+    }
+
+    /// The sign of an operator, with its limits.
+    fn operator(&mut self, operator: Operator, binder: &Binder, body: &Term, letter: (&Tree, bool)) -> Tree {
+        let (variable, keeps_name) = letter;
         let is_usual = || matches!(&binder.range, Range::Between(low, high) if is_one(low) && high.head().is_some_and(|n| *n.spelling() == Spelling::plain("n")));
         let has_range = binder.written || !(keeps_name || is_usual());
         let (low, high) = match &binder.range {
@@ -77,25 +106,14 @@ impl Writer {
             }
         };
         let upper = high.filter(|_| has_range).map(|high| self.tree(high));
-        self.binding(&binder.variable, &variable, keeps_name, |writer| {
-            let mut lower: Vec<_> = binder.conditions.iter().map(|condition| writer.relation(condition)).collect();
-            if let Some(range) = range {
-                lower.insert(if operator == Operator::Integral { lower.len() } else { 0 }, range);
-            }
-            let lower = (!lower.is_empty()).then(|| list(lower));
-            row.push(beside(Form::Big(Big { operator: Ok(operator), lower, upper }.into()).into()));
-            let lacks_index = |last: &Term| !last.mentions(&binder.variable);
-            match &**body {
-                // ∏ ends at the last factor that has its index.
-                Node::Mul(factors) if operator == Operator::Product && factors.last().is_some_and(lacks_index) => {
-                    row.push(beside(round(writer.tree(body))));
-                }
-                _ => writer.factors(body, Times::Beside, operator != Operator::Integral, row),
-            }
+        let mut lower: Vec<_> = self.binding(&binder.variable, variable, keeps_name, |writer| {
+            binder.conditions.iter().map(|condition| writer.relation(condition)).collect()
         });
-        if operator == Operator::Integral {
-            row.push(beside(Form::Differential(variable.into()).into()));
+        if let Some(range) = range {
+            lower.insert(if operator == Operator::Integral { lower.len() } else { 0 }, range);
         }
+        let lower = (!lower.is_empty()).then(|| list(lower));
+        Form::Big(Big { operator: Ok(operator), lower, upper }.into()).into()
     }
 
     /// ∂S/∂s of a name, and ∂/∂s before anything else.

@@ -1,5 +1,7 @@
 //! Commands with arguments: fractions, roots, accents, fonts and the `physics` package's derivatives.
 
+use std::rc::Rc;
+
 use nom::Parser;
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
@@ -79,8 +81,8 @@ fn labelled(base: Tree, label: Tree, is_over: bool) -> Form {
     let takes_limit =
         is_word(&base) || matches!(&base.form, Form::Product(words) if words.iter().all(|w| is_word(&w.tree)));
     match base.form {
-        Form::Big(big) if is_over => Form::Big(Big { upper: Some(label), ..*big }.into()),
-        Form::Big(big) => Form::Big(Big { lower: Some(label), ..*big }.into()),
+        Form::Big(big) if is_over => Form::Big(Big { upper: Some(label), ..Rc::unwrap_or_clone(big) }.into()),
+        Form::Big(big) => Form::Big(Big { lower: Some(label), ..Rc::unwrap_or_clone(big) }.into()),
         _ if is_over && matches!(label.form, Form::Mark(_)) => Script::Sup(0, Some(label)).on(base),
         _ if takes_limit && !is_over => Script::Sub(label).on(unseen(base)),
         _ => unseen(base).form,
