@@ -59,7 +59,11 @@ fn with_other_operands(text: &[char], random: &mut Rng) -> String {
     let is_joined = |place: usize| text.get(place).is_some_and(|&other| other.is_alphabetic() || other == '\\');
     let changed = text.iter().enumerate().map(|(place, own)| {
         let is_alone = own.is_alphanumeric() && !is_joined(place.wrapping_sub(1)) && !is_joined(place + 1);
-        if is_alone && random.u8(..rarity) == 0 { operands[random.usize(..operands.len())].into() } else { own.to_string() }
+        if is_alone && random.u8(..rarity) == 0 {
+            operands[random.usize(..operands.len())].into()
+        } else {
+            own.to_string()
+        }
     });
     changed.collect()
 }

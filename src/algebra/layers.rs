@@ -6,13 +6,13 @@ use crate::term::{Defined, FactId, Node, Relation, Sorts, Term};
 /// Adds the definitions that stand in `term` itself, and not only within another.
 fn add_outermost<'t>(term: &'t Term, found: &mut Vec<&'t Defined>) {
     match &**term {
+        _ if !term.has(Sorts::DEFINED) => {}
         Node::Defined(defined) if defined.fact.is_some() => {
             if found.iter().all(|known| known.fact != defined.fact) {
                 found.push(defined);
             }
         }
-        _ if term.has(Sorts::DEFINED) => term.each_child(&mut |child| add_outermost(child, found)),
-        _ => {}
+        _ => term.each_child(&mut |child| add_outermost(child, found)),
     }
 }
 

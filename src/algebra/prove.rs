@@ -111,7 +111,9 @@ impl Algebra {
             if !self.assumptions.allowed {
                 remainder = rest.clone();
             }
-            let has_learnt = self.stale && reading == 0;
+            // Most lenient attempts from facts are bound to fail, and are read again only for an assumption.
+            let is_tentative = self.settings.lenient && !(premises.is_empty() && facts.is_empty());
+            let has_learnt = self.stale && reading == 0 && !is_tentative;
             if !(self.assume_more(&rest, sign)? || has_learnt) {
                 break;
             }

@@ -126,6 +126,7 @@ impl Symbol {
 }
 
 impl PartialEq for Symbol {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (&self.0, &other.0);
         Rc::ptr_eq(a, b) || (a.likeness == b.likeness && a.serial == b.serial && a.spelling == b.spelling)

@@ -74,6 +74,7 @@ pub(super) struct Summary {
 }
 
 impl Summary {
+    #[inline]
     pub(super) fn of(node: &Node) -> Summary {
         let mut hasher = FxHasher::default();
         hash_without_parts(node, &mut hasher);

@@ -297,6 +297,25 @@ fn a_common_factor_is_not_taken_for_zero() {
 }
 
 #[test]
+fn a_matrix_equation_is_solved_for_a_counterexample() {
+    let sizes = r"Let $A \in \mathbb{R}^{n \times p}$, $b \in \mathbb{R}^n$ and $w \in \mathbb{R}^p$.";
+    let text = format!(r"{sizes} $$2 A^T A w - 2 A^T b = 0$$ $$w = (A^T A)^{{-1}} A^T b$$");
+    pair(&text, "GP", ("w = (", "w = 2 ("), "GR");
+}
+
+#[test]
+fn a_slip_is_found_deep_in_a_side() {
+    let text = r"$$\sum_i \frac{(a_i - t)^2 + 1}{1 + t^2} = \frac{1}{1 + t^2} \sum_i (a_i^2 - 2 t a_i + t^2 + 1)$$";
+    pair(text, "P", ("2 t a_i", "2 t a_i^2"), "R");
+    pair(text, "P", ("{1}{1 + t^2}", "{1}{1 - t^2}"), "R");
+}
+
+#[test]
+fn an_equation_of_random_variables_may_leave_nothing_to_move() {
+    check("$$Var(X) = X = 4 - X X + E(X) = X X x$$", "UUU");
+}
+
+#[test]
 fn the_detail_changes_no_verdict() {
     let source = Source::new(Format::Markdown, r"$$Q = (a + b)^2 = a^2 + 2 a b + b^2 = c d + e$$").unwrap();
     let [plain, full] = [Detail::Verdicts, Detail::Reasons]

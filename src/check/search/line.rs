@@ -1,11 +1,12 @@
 //! Meeting one row of a demand by moving along a line, in a direction that keeps the equations before it.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::plan::{pick, shuffle};
 use super::settle::{Mover, ROOT, Tie};
 use super::survey::Role;
-use crate::model::{Budget, Cell, Precision, Real, Recall};
+use crate::model::{Cell, Precision, Real, Recall};
 use crate::term::{Rational, Sign};
 
 /// Values to try, in order of size, as fractions.
@@ -71,19 +72,19 @@ pub(super) struct Line {
     /// None is zero.
     step: Vec<Real>,
     /// The values of the parts that stay as they are along it.
-    recall: Option<Recall>,
+    recall: Option<Rc<Recall>>,
 }
 
 impl Line {
     fn new(cells: Vec<Cell>, start: Vec<Real>, step: Vec<Real>) -> Self {
-        Line { recall: Recall::besides(&cells), cells, start, step }
+        Line { recall: Recall::besides(&cells).map(Rc::new), cells, start, step }
     }
 
     fn at(&self, t: &Real) -> Vec<Real> {
         self.values_at(t).collect()
     }
 
-    fn values_at(&self, t: &Real) -> impl Iterator<Item = Real> {
+    pub fn values_at(&self, t: &Real) -> impl Iterator<Item = Real> {
         self.start.iter().zip(&self.step).map(move |(start, step)| start + &(step * t))
     }
 
@@ -95,9 +96,9 @@ impl Line {
 
 /// The row that is to be met.
 #[derive(Clone, Copy)]
-struct Target<'a> {
-    tie: &'a Tie,
-    row: usize,
+pub(super) struct Target<'a> {
+    pub tie: &'a Tie,
+    pub row: usize,
 }
 
 impl Mover<'_> {
@@ -141,7 +142,7 @@ impl Mover<'_> {
                 cells.extend(more.cloned().collect::<Vec<_>>());
             }
         }
-        is_linked.then_some(cells)
+        (is_linked && !cells.is_empty()).then_some(cells)
     }
 
     /// Lines along which only `cells` move, and the equations that hold stay true if they are linear in them.
@@ -156,7 +157,9 @@ impl Mover<'_> {
             // Scaling them all keeps their signs, and shifting them all keeps their variance.
             steps.extend([values.clone(), vec![Real::ONE; cells.len()]]);
         }
-        steps.into_iter().map(|step| self.line(&cells, step)).filter(|line| !line.cells.is_empty()).collect()
+        let recall = Recall::besides(&cells).map(Rc::new);
+        let line = |step| Line { recall: recall.clone(), ..self.line(&cells, step) };
+        steps.into_iter().map(line).filter(|line| !line.cells.is_empty()).collect()
     }
 
     pub(super) fn line(&self, cells: &[Cell], step: Vec<Real>) -> Line {
@@ -164,57 +167,6 @@ impl Mover<'_> {
         let (cells, step): (Vec<_>, Vec<_>) = moving.unzip();
         let start = cells.iter().filter_map(|cell| self.point.get(cell)).collect();
         Line::new(cells, start, step)
-    }
-
-    /// The gaps of the equations that hold and that `cells` could break.
-    fn equations(&self, target: Target, cells: &[Cell]) -> Option<Vec<Real>> {
-        let is_at_risk = |held: &&Tie| {
-            held.demand.relation.sign == Sign::Equal && cells.iter().any(|cell| held.cells.contains(cell))
-        };
-        let own = (target.row > 0).then_some((target.tie, target.row));
-        let mut gaps = Vec::new();
-        for (tie, count) in self.held.iter().filter(is_at_risk).map(|held| (held, usize::MAX)).chain(own) {
-            let rows = self.rows(&tie.demand)?.into_iter().take(count);
-            gaps.extend(rows.filter(|row| row.sign == Sign::Equal).map(|row| row.gap));
-        }
-        Some(gaps)
-    }
-
-    /// A basis of the null space of those equations' differences.
-    fn keeping_equations(&mut self, target: Target, cells: &[Cell]) -> Vec<Vec<Real>> {
-        let Some(base) = self.equations(target, cells) else { return Vec::new() };
-        let columns = self.differences(target, cells, &base);
-        null_space(columns, &self.question.budget)
-    }
-
-    /// For each cell, how those equations' gaps change from `base` as it grows by 1, if that is known exactly.
-    fn differences(&mut self, target: Target, cells: &[Cell], base: &[Real]) -> Vec<Option<Vec<Real>>> {
-        let mut column = |cell: &Cell| {
-            if base.is_empty() {
-                return Some(Vec::new());
-            }
-            let line = self.line(std::slice::from_ref(cell), vec![Real::ONE]);
-            let moved = self.visit(&line, &Real::ONE, |this| this.equations(target, cells))?;
-            let change = |(new, old): (&Real, &Real)| if new == old { Real::ZERO } else { new - old };
-            let column: Vec<Real> = moved.iter().zip(base).map(change).collect();
-            (moved.len() == base.len() && column.iter().all(Real::is_exact)).then_some(column)
-        };
-        cells.iter().map(&mut column).collect()
-    }
-
-    /// Meets all `rows` of an equation at once, if they are linear in `cells`, as XᵀXβ = Xᵀy is in β.
-    pub(super) fn eliminate(&mut self, tie: &Tie, rows: usize, cells: &[Cell]) -> Option<()> {
-        let target = Target { tie, row: rows };
-        let base = self.equations(target, cells).filter(|gaps| gaps.iter().all(Real::is_exact))?;
-        let line = self.line(cells, vec![Real::ONE; cells.len()]);
-        let mut gaps_at = |t: i64| self.visit(&line, &t.into(), |this| this.equations(target, cells));
-        let (one, two) = (gaps_at(1)?, gaps_at(2)?);
-        base.iter().zip(&one).zip(&two).all(|((base, one), two)| one - base == two - one).then_some(())?;
-        let mut columns = self.differences(target, cells, &base);
-        columns.push(Some(base));
-        let step = null_space(columns, &self.question.budget).pop().filter(|step| step.last() == Some(&Real::ONE))?;
-        let values = line.start.iter().zip(&step).map(|(start, step)| start + step).collect();
-        self.try_values(tie, rows, cells, values).then_some(())
     }
 
     /// Looks at the point that is at `t` on the line.
@@ -226,7 +178,7 @@ impl Mover<'_> {
     }
 
     fn gap(&mut self, target: Target, line: &Line, t: &Real) -> Option<Real> {
-        let rows = |this: &Self| this.question.rows_again(&this.point, &target.tie.demand, line.recall.as_ref());
+        let rows = |this: &Self| this.question.rows_again(&this.point, &target.tie.demand, line.recall.as_deref());
         Some(self.visit(line, t, rows)?.get(target.row)?.gap.clone())
     }
 
@@ -361,31 +313,6 @@ impl Mover<'_> {
         roots.retain(|root| root.is_exact() && self.gap(target, line, root).is_some_and(|gap| gap.is_zero()));
         roots
     }
-}
-
-/// For each column that depends on those before it, the combination that shows so. A column that is `None` is left out.
-fn null_space(columns: Vec<Option<Vec<Real>>>, budget: &Budget) -> Vec<Vec<Real>> {
-    let width = columns.len();
-    let mut reduced: Vec<(usize, Vec<Real>, Vec<Real>)> = Vec::new();
-    let mut basis = Vec::new();
-    for (place, column) in columns.into_iter().enumerate() {
-        let Some(mut column) = column else { continue };
-        if budget.spend((reduced.len() * (column.len() + width)) as u64).is_err() {
-            break;
-        }
-        let mut step: Vec<Real> = (0..width).map(|other| i64::from(other == place).into()).collect();
-        for (pivot, known, known_step) in &reduced {
-            let Ok(factor) = column[*pivot].over(&known[*pivot]) else { continue };
-            for (entry, other) in column.iter_mut().zip(known).chain(step.iter_mut().zip(known_step)) {
-                *entry = &*entry - &(&factor * other);
-            }
-        }
-        match column.iter().position(|entry| !entry.is_zero()) {
-            Some(pivot) => reduced.push((pivot, column, step)),
-            None => basis.push(step),
-        }
-    }
-    basis
 }
 
 /// The roots of the parabola and of the hyperbola through the gaps at t = 0, 1, 2, and the parabola's vertex.

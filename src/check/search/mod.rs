@@ -7,6 +7,7 @@ mod edits;
 mod exhibit;
 mod glance;
 mod line;
+mod linear;
 mod matrices;
 mod newton;
 mod plan;

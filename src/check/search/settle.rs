@@ -32,7 +32,7 @@ pub(super) struct Mover<'a> {
     pub rng: Rng,
     /// Whether to look for every kind of root, and not stop at the handiest.
     pub roving: bool,
-    /// Whether any point will do. Otherwise the rows of an equation are met one by one, which leaves plainer numbers.
+    /// Whether to meet the rows of an equation all at once. One by one is slower, and leaves plainer numbers.
     hasty: bool,
     pub pinned: &'a [Cell],
     /// The demands that have been met.
@@ -72,7 +72,10 @@ impl Mover<'_> {
     fn outstanding(&mut self, goals: &[Demand], lacks: &mut Vec<Demand>) -> Result<Option<Vec<Demand>>, NoValue> {
         let mut log = Log::default();
         let mut evaluate = |demand: Demand| (self.question.rows(&self.point, &demand, Some(&mut log)), demand);
-        let claimed: Vec<_> = self.question.claim.relations().cloned().map(Demand::new).map(&mut evaluate).collect();
+        let claimed: Vec<_> = (self.question.claim.relations())
+            .filter(|&relation| goals.iter().all(|goal| goal.relation != *relation))
+            .map(|relation| evaluate(Demand::new(relation.clone())))
+            .collect();
         let goals: Vec<_> = goals.iter().cloned().map(evaluate).map(|(rows, demand)| (demand, rows)).collect();
         let mut audit = self.question.audit(&self.point, &mut log)?;
         audit.extend(goals);
