@@ -10,7 +10,7 @@ pub type Span = Range<usize>;
 /// How much to find out beyond the verdicts. Each level takes longer than the one before, and changes no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// What is wrong. In a document, a step that isn't may have nothing but its verdict.
+    /// Verdicts, and what is wrong. In a document, a step that isn't refuted may have only its verdict.
     Verdicts,
     /// Also why each undecided step is, and what is left of lhs − rhs.
     Reasons,

@@ -26,9 +26,12 @@ impl Calculator {
 
     /// The same under other laws, with what it has read by those alone. `None` if it has facts, which it read by the old.
     pub fn with_laws(mut self, laws: LawSet) -> Option<Self> {
+        if !self.facts.is_empty() {
+            return None;
+        }
         self.algebra.reading.memo.keep_within(laws);
         (self.algebra.settings.laws, self.algebra.fired) = (laws, LawSet::NONE);
-        self.facts.is_empty().then_some(self)
+        Some(self)
     }
 
     fn normalise(&mut self, term: &Term) -> Outcome<Poly> {

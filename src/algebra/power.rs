@@ -3,9 +3,7 @@
 //! Where it is defined, log u is log |u| and √u is √|u|, and |·| is multiplicative: so these laws need no sign.
 //! Signs come back in |x| = ±x, and in uᵛ = e^(v·log |u|) · e^(iπv·[u < 0]).
 
-use dashu_base::BitTest;
-
-use dashu_base::{Abs, UnsignedAbs};
+use dashu_base::{Abs, BitTest, UnsignedAbs};
 use dashu_int::UBig;
 
 use super::Unproved;

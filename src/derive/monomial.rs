@@ -164,7 +164,7 @@ pub fn whole(term: &Term) -> Option<i32> {
 /// Whether the factor may not commute with others.
 pub fn is_matrix(term: &Term) -> bool {
     match &**term {
-        _ if !term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX) => false,
+        _ if !term.has(Sorts::MATRIX) => false,
         Node::Name(symbol, _) => symbol.kind().shape.is_some(),
         Node::Identity(_) | Node::Filled(..) | Node::Grid(_) => true,
         Node::Add(parts) | Node::Mul(parts) => parts.iter().any(is_matrix),

@@ -154,9 +154,10 @@ impl Style {
     fn inner(&self, term: &Term) -> Term {
         match &**term {
             Node::Number(_) | Node::Name(..) => term.clone(),
-            _ => Some(self.leading_positive(self.terms(term)))
-                .filter(|tidy| tidy != term)
-                .unwrap_or_else(|| term.clone()),
+            _ => {
+                let tidy = self.leading_positive(self.terms(term));
+                if tidy == *term { term.clone() } else { tidy }
+            }
         }
     }
 

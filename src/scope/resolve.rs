@@ -329,5 +329,5 @@ fn may_be_matrix(inside: &Tree) -> bool {
 }
 
 pub fn has_matrices(term: &Term) -> bool {
-    term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX)
+    term.has(Sorts::MATRIX)
 }

@@ -220,7 +220,7 @@ impl Shapes {
 
     pub fn of(&mut self, term: &Term) -> Checked {
         let shape = match &**term {
-            _ if !term.has(Sorts::MATRIX_NAME | Sorts::WRITTEN_MATRIX) => None,
+            _ if !term.has(Sorts::MATRIX) => None,
             Node::Number(_) | Node::Pi | Node::Infinity | Node::Delta(..) => None,
             Node::Name(symbol, _) => symbol.kind().shape.clone(),
             Node::Call(call) => {

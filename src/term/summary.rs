@@ -18,6 +18,7 @@ impl Sorts {
     pub const MATRIX_NAME: Sorts = Sorts(1 << 2);
     /// I, 1ₙ, or a matrix written out.
     pub const WRITTEN_MATRIX: Sorts = Sorts(1 << 3);
+    pub const MATRIX: Sorts = Sorts(Self::MATRIX_NAME.0 | Self::WRITTEN_MATRIX.0);
     /// E, Var or Cov.
     pub const MOMENT: Sorts = Sorts(1 << 4);
     pub const DERIVATIVE: Sorts = Sorts(1 << 5);

@@ -122,13 +122,11 @@ impl<'a> Checker<'a> {
     /// Proves a relation in a special case, or with a condition that authors leave unsaid.
     fn excuse(&self, prover: &mut Prover, row: &Relation, systems: &[System]) -> Option<Support> {
         let first = systems.first().filter(|system| system.covers);
-        (self
-            .ledger
-            .has_lately(Role::Setting)
-            .then(|| prover.by_entries(&|entry| entry.role != Role::Refuted))
-            .flatten())
-        .or_else(|| prover.by_guess())
-        .or_else(|| first.and_then(|system| self.solver(system, row).by_guess()))
+        let has_setting = self.ledger.has_lately(Role::Setting);
+        let by_setting = has_setting.then(|| prover.by_entries(&|entry| entry.role != Role::Refuted)).flatten();
+        by_setting
+            .or_else(|| prover.by_guess())
+            .or_else(|| first.and_then(|system| self.solver(system, row).by_guess()))
     }
 
     /// The earlier equations that a link may follow from.

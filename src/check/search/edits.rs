@@ -33,6 +33,7 @@ pub struct Sieve<'a> {
     generic: Option<Station>,
     /// The counterexample in floats, which are quick.
     blurred: Option<Station>,
+    /// The counterexample itself.
     exact: Option<Station>,
     /// The operations so far.
     spent: Counter<u64>,
@@ -102,9 +103,8 @@ impl<'a> Sieve<'a> {
 impl Search<'_> {
     fn small_point(&self) -> Option<Point> {
         self.survey.has_sizes().then_some(())?;
-        self.allow(GENERIC_WORK);
         let premises = demands(self.question.claim.premises());
-        self.settle(self.point(Plan::new(0, Sizes::All(1), Palette::Generic)), 0, &premises, &[]).ok()
+        self.point_meeting(&premises, Plan::new(0, Sizes::All(1), Palette::Generic), GENERIC_WORK)
     }
 
     fn generic_point(&self) -> Option<Point> {
@@ -115,10 +115,13 @@ impl Search<'_> {
             (Sizes::UpTo(3), Palette::Fractions),
         ];
         let (tries, work) = if self.effort == Effort::Full { (6, self.point_work()) } else { (1, GENERIC_WORK) };
-        (1..).zip(choices.into_iter().cycle().take(tries)).find_map(|(seed, (sizes, palette))| {
-            self.allow(work);
-            self.settle(self.point(Plan::new(seed, sizes, palette)), 0, &premises, &[]).ok()
-        })
+        let mut plans = (1..).zip(choices.into_iter().cycle().take(tries));
+        plans.find_map(|(seed, (sizes, palette))| self.point_meeting(&premises, Plan::new(seed, sizes, palette), work))
+    }
+
+    fn point_meeting(&self, premises: &[Demand], plan: Plan, work: u64) -> Option<Point> {
+        self.allow(work);
+        self.settle(self.point(plan), 0, premises, &[]).ok()
     }
 
     /// `point` in floats.
