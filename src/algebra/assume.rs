@@ -3,7 +3,7 @@
 use super::atom::Head;
 use super::engine::{Algebra, Outcome};
 use super::knowledge::Source;
-use super::poly::Poly;
+use super::poly::{Id, Monomial, Poly};
 use super::signs::Signs;
 use crate::term::{Sign, Statement};
 
@@ -13,8 +13,6 @@ pub struct Assumptions {
     pub allowed: bool,
     /// Whether one has been wanted.
     asked: bool,
-    /// Whether a factor of an equation has been cancelled on trust.
-    has_cancelled: bool,
     pub made: Vec<Statement>,
 }
 
@@ -38,23 +36,24 @@ impl Algebra {
         Ok(is_possible)
     }
 
-    /// Takes a factor of an equation to be non-zero.
-    pub fn assume_cancellable(&mut self, factor: &Poly) -> Outcome<bool> {
-        let is_assumed = self.assume(factor, Signs::NOT_ZERO)?;
-        self.assumptions.has_cancelled |= is_assumed;
-        Ok(is_assumed)
-    }
-
-    /// Whether an equation holds only as 0 = 0, after a factor was cancelled on trust. That was then the wrong factor:
+    /// Takes `factor` to be non-zero, so that the product `wanted` is 0 if `known` is, unless that is the wrong factor:
     /// c·A = c·B says that A = B, and not that c = 0, from which c·X = c·Y would follow for any X and Y.
-    pub fn is_emptied(&mut self, lhs: &Poly, rhs: &Poly) -> Outcome<bool> {
-        if !self.assumptions.has_cancelled || lhs.is_zero() || rhs.is_zero() {
+    ///
+    /// So if `wanted` brings a factor of its own, the two must share a sum, and not trade one sum for another.
+    pub fn assume_cancellable(&mut self, factor: Id, known: &Monomial, wanted: &Monomial) -> Outcome<bool> {
+        if !self.assumptions.ask() {
             return Ok(false);
         }
-        let before = (std::mem::take(&mut self.assumptions.allowed), self.fired, self.used);
-        let vanishes = self.vanishes(lhs);
-        (self.assumptions.allowed, self.fired, self.used) = before;
-        vanishes
+        let (mut shared, mut brought) = (Vec::new(), Vec::new());
+        for &(atom, exponent) in wanted.factors() {
+            if exponent > 0 && !self.is(&self.atoms.poly(atom), Signs::NOT_ZERO)? {
+                if known.exponent(atom) > 0 { &mut shared } else { &mut brought }.push(atom);
+            }
+        }
+        let has_sum = |atoms: &[Id]| atoms.iter().any(|&atom| self.atoms.poly(atom).len() > 1);
+        let is_divisor = known.exponent(factor) < 0;
+        let keeps_sense = brought.is_empty() || (has_sum(&shared) && !(has_sum(&[factor]) && has_sum(&brought)));
+        Ok((is_divisor || keeps_sense) && self.assume(&self.atoms.poly(factor), Signs::NOT_ZERO)?)
     }
 
     /// After a failed reading, says whether a lenient proof has assumed more, or may now assume what it asked for.

@@ -157,7 +157,7 @@ impl Algebra {
             if !is_restated && (!premises.is_empty() || *sign != Sign::Equal) && !is_numeric && !self.law(law) {
                 return Ok(Some((lhs.minus(rhs), *sign)));
             }
-            goals.extend((!is_restated).then(|| (relation, lhs.minus(rhs), lhs, rhs)));
+            goals.extend((!is_restated).then(|| (relation, lhs.minus(rhs))));
         }
         for (lhs, sign, rhs) in given {
             match (sign, lhs.minus(rhs)) {
@@ -206,10 +206,8 @@ impl Algebra {
                 break;
             }
         }
-        for (((relation, difference, lhs, rhs), written), _) in
-            goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1)
-        {
-            if !self.has_sign(difference, relation.sign, written)? || self.is_emptied(lhs, rhs)? {
+        for (((relation, difference), written), _) in goals.iter().zip(written).zip(plainly).filter(|goal| !goal.1) {
+            if !self.has_sign(difference, relation.sign, written)? {
                 return Ok(Some((self.impose(difference)?, relation.sign)));
             }
         }

@@ -172,7 +172,7 @@ impl Algebra {
                 let factor = self.atoms.poly(atom);
                 cancels = cancels
                     && (self.full_sign(&factor, Signs::NOT_ZERO)?.within(Signs::NOT_ZERO)
-                        || self.assume_cancellable(&factor)?);
+                        || self.assume_cancellable(atom, &factors, &own)?);
             }
             if cancels {
                 self.used |= because;

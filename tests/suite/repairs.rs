@@ -123,3 +123,14 @@ fn two_slips_a_copy_of_the_other_side_and_an_undefined_side_are_no_repair() {
         assert_eq!((step.verdict, step.repair), (Verdict::Refuted, None), "{claim}");
     }
 }
+
+#[test]
+fn the_assumption_that_mends_a_step_cancels_the_right_factor() {
+    let advice = |text| steps(text).pop().unwrap().assume;
+    assert_eq!(advice("k·(a + b) = k·c ⟹ m·(a + b) = m·c"), ["assume k ≠ 0"]);
+    assert_eq!(advice("k·(a + b) = k·c ⟹ k = 0"), ["assume a + b != c"]);
+    // With a + b ≠ c these would be proved too, as would k·X = 0 for any X.
+    assert!(advice("k·(a + b) = k·c ⟹ k·m = 0").is_empty());
+    assert!(advice("k·(a + b) = k·c ⟹ k·(a − b) = 0").is_empty());
+    assert!(advice("(k + m + 1)·a = (k + m + 1)·b ⟹ (k + m + 1)·c = (k + m + 1)·d").is_empty());
+}

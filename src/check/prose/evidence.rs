@@ -311,6 +311,12 @@ impl<'c> Charge<'c> {
         }
     }
 
+    /// Whether a row that follows from the premises solves them: not if it holds without them, or only as 0 = 0.
+    fn solves(&self, row: &Relation) -> bool {
+        let vanishes = || self.prover(&Relation::with_zero(row.lhs.clone(), Sign::Equal)).by_definitions().is_some();
+        self.checker.prover(row).by_definitions().is_none() && (is_zero(&row.lhs) || is_zero(&row.rhs) || !vanishes())
+    }
+
     /// Whether the edited step says something that the author can have meant.
     fn is_meant(&self, hand: Hand, side: &Tree, edited: &Relation) -> bool {
         let Case { link, relation, .. } = self.case;
@@ -373,8 +379,7 @@ impl Judge for Charge<'_> {
         let may_use_facts = self.system.is_some() || !is_numeric(&edited.rhs);
         let proof = prover.by_definitions().or_else(|| may_use_facts.then(|| prover.by_facts(&self.facts))?);
         self.patience = self.patience.saturating_sub(usize::from(proof.is_none() && prover.has_reached_bound()));
-        // A row that holds without its premises doesn't solve them.
-        proof.is_some() && (self.system.is_none() || self.checker.prover(&edited).by_definitions().is_none())
+        proof.is_some() && (self.system.is_none() || self.solves(&edited))
     }
 
     fn has_given_up(&self) -> bool {

@@ -297,6 +297,16 @@ fn a_common_factor_is_not_taken_for_zero() {
 }
 
 #[test]
+fn a_repair_must_not_hold_only_as_zero_equals_zero() {
+    // The value of s forces t = 0 unless xᵀw = 0, and then t times anything is t.
+    let text = r"Let $x, w, y \in \mathbb{R}^n$.
+        $$s = \frac{w^T w x^T y - x^T w w^T y}{x^T x w^T w - x^T w w^T x}$$
+        $$t = \frac{x^T x w^T y - w^T x x^T y}{x^T x w^T w - x^T w w^T x}$$
+        Where they are orthogonal, we get $$s = \frac{x^T y}{x^T x}$$ $$t = \frac{w^T y}{w^T w}$$";
+    pair(text, "GGGG", ("Where they are orthogonal", "Given $x^T w = 0$"), "GGPP");
+}
+
+#[test]
 fn a_matrix_equation_is_solved_for_a_counterexample() {
     let sizes = r"Let $A \in \mathbb{R}^{n \times p}$, $b \in \mathbb{R}^n$ and $w \in \mathbb{R}^p$.";
     let text = format!(r"{sizes} $$2 A^T A w - 2 A^T b = 0$$ $$w = (A^T A)^{{-1}} A^T b$$");
