@@ -13,6 +13,8 @@ pub struct Assumptions {
     pub allowed: bool,
     /// Whether one has been wanted.
     asked: bool,
+    /// Whether an unsolved equation has rewritten the goal at hand, so that its factors are no longer the author's.
+    pub is_reduced: bool,
     pub made: Vec<Statement>,
 }
 
@@ -41,7 +43,7 @@ impl Algebra {
     ///
     /// So if `wanted` brings a factor of its own, the two must share a sum, and not trade one sum for another.
     pub fn assume_cancellable(&mut self, factor: Id, known: &Monomial, wanted: &Monomial) -> Outcome<bool> {
-        if !self.assumptions.ask() {
+        if self.assumptions.is_reduced || !self.assumptions.ask() {
             return Ok(false);
         }
         let (mut shared, mut brought) = (Vec::new(), Vec::new());

@@ -327,6 +327,7 @@ impl Algebra {
             if !quotient.is_zero() {
                 self.spend(MOST_ROUNDS * (quotient.len() * equation.len() + rest.len()) / 2)?;
                 self.used |= because;
+                self.assumptions.is_reduced = true;
                 poly = self.termwise(&rest, |algebra, monomial, coefficient| {
                     algebra.expand((monomial.clone(), coefficient.clone()))
                 })?;

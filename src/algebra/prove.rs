@@ -96,7 +96,7 @@ impl Algebra {
         premises: &[Relation],
         conclusions: &[Relation],
     ) -> Outcome<Proof> {
-        let mut remainder = Poly::zero();
+        let mut why = Unproved::Laws;
         for reading in 0..MOST_READINGS {
             (self.doubted, self.stale) = (false, false);
             let current = loaded.take().map_or_else(|| self.load(facts), Ok)?;
@@ -108,12 +108,13 @@ impl Algebra {
             else {
                 return Ok(self.proof(facts, &current.unfolded));
             };
-            if !self.assumptions.allowed {
-                remainder = rest.clone();
-            }
             // Most lenient attempts from facts are bound to fail, and are read again only for an assumption.
             let is_tentative = self.settings.lenient && !(premises.is_empty() && facts.is_empty());
             let has_learnt = self.stale && reading == 0 && !is_tentative;
+            // What is assumed from here on would change how the remainder reads.
+            if !self.assumptions.allowed && (self.settings.lenient || !has_learnt) {
+                why = self.remainder(&rest);
+            }
             if !(self.assume_more(&rest, sign)? || has_learnt) {
                 break;
             }
@@ -121,11 +122,14 @@ impl Algebra {
             self.reading.memo = Memo::default();
             self.reading.requirements.clear();
         }
+        Err(why)
+    }
+
+    fn remainder(&mut self, rest: &Poly) -> Unproved {
         if self.settings.laws != LawSet::ALL || !self.settings.remainder {
-            return Err(Unproved::Laws);
+            return Unproved::Laws;
         }
-        let remainder = self.cancel(&remainder)?;
-        Err(Unproved::Remainder(self.read_back(&remainder)?))
+        self.cancel(rest).and_then(|rest| self.read_back(&rest)).map_or_else(|why| why, Unproved::Remainder)
     }
 
     /// One reading. `None` is success, and otherwise this is what is left of the first conclusion that fails.

@@ -23,6 +23,7 @@ type Fallback = fn(&mut Algebra, &Poly, u8) -> Outcome<bool>;
 
 impl Algebra {
     pub fn vanishes(&mut self, poly: &Poly) -> Outcome<bool> {
+        self.assumptions.is_reduced = false;
         let imposed = self.impose(poly)?;
         self.is_zero(&imposed, DEEPEST)
     }

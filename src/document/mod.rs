@@ -57,7 +57,7 @@ pub(crate) enum Content<'a> {
     /// The words between other blocks, as written, without code and comments. Blank lines are kept.
     Prose(&'a str),
     /// The title of a section or a slide.
-    Heading,
+    Heading(&'a str),
     /// The start of a theorem, a proof or the like: an environment, a fenced block or a bold `**Proof:**`.
     Begin(Passage),
     /// The end of the passage last begun. Every `Begin` has one; a heading or the next bold word may imply it.

@@ -252,7 +252,7 @@ impl<'a> Reader<'a> {
 
     fn heading(&mut self, title: &'a str) {
         self.end_announced();
-        self.push(Content::Heading);
+        self.push(Content::Heading(title));
         if let Some(passage) = outline::announced(title) {
             self.announce(passage);
         }

@@ -16,7 +16,7 @@ fn outline_with(format: Format, text: &str, macros: &Macros) -> Vec<String> {
         Content::Display(formula) => Some(format!("[{}]", squeezed(formula))),
         Content::Inline(formula) => Some(format!("({})", squeezed(formula))),
         Content::Declaration(formula) => Some(format!("declare {}", formula.text())),
-        Content::Heading => Some("heading".into()),
+        Content::Heading(_) => Some("heading".into()),
         Content::Begin(passage) => Some(format!("<{passage:?}")),
         Content::End(passage) => Some(format!("{passage:?}>")),
         Content::Prose(_) => None,

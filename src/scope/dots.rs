@@ -5,6 +5,9 @@ use super::row::{Item, Items};
 use super::shape::fingerprint;
 use crate::term::{Binder, Kind, Node, Operator, Range, Rational, Spelling, Term};
 
+/// The unknown function that stands for dots with no pattern.
+pub const UNREAD_DOTS: &str = "(…)";
+
 /// The highest index from which a row of numbers is taken to start.
 const LATEST_START: usize = 3;
 
@@ -205,7 +208,7 @@ impl Resolver<'_> {
                         }
                         None => {
                             self.guessing("the dots follow no pattern that sumwise can see");
-                            self.unknown("(…)", terms.last().cloned().into_iter().chain(last).collect(), None)
+                            self.unknown(UNREAD_DOTS, terms.last().cloned().into_iter().chain(last).collect(), None)
                         }
                     }
                 }

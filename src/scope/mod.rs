@@ -33,8 +33,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
+pub use dots::UNREAD_DOTS;
 pub use graft::Rootstock;
-pub use infer::stated_shapes;
+pub use infer::{stated_matrices, stated_shapes};
 pub use mean::mean;
 pub use survey::{chain_sides, trees};
 

@@ -146,6 +146,9 @@ impl Resolver<'_> {
             self.guessing("it is unclear what stands under the `/`");
         }
         let Times::Other(sign) = by else { return Ok(before / after) };
+        if sign == '%' {
+            self.guessing("`mod` may be a remainder, or apply to both sides");
+        }
         let shape = match (sign, self.shape(&before), self.shape(&after)) {
             ('⊗', Some(a), Some(b)) => Some(Shape { rows: a.rows * b.rows, columns: a.columns * b.columns }),
             (_, a, b) => a.or(b),
@@ -182,6 +185,9 @@ impl Resolver<'_> {
 
     /// One factor with whatever it acts on.
     pub fn unit(&mut self, row: &mut Row) -> Resolved {
+        if is_mixed_number(row.factors) {
+            return self.mixed_number(row.take(2));
+        }
         let [Factor { tree, .. }] = *row.take(1) else { return Ok(Term::number(1)) };
         match &tree.form {
             Form::Big(big) => self.big(tree, big, row),
@@ -194,4 +200,26 @@ impl Resolver<'_> {
             },
         }
     }
+
+    fn mixed_number(&mut self, parts: &[Factor]) -> Resolved {
+        if !self.scope.document {
+            let message = "this may be a mixed number or a product: put `+` or `·` before the fraction";
+            return super::resolve::unreadable(parts[1].tree, message);
+        }
+        self.guessing("a mixed number may be a product");
+        Ok(self.factor(parts[0].tree)? + self.factor(parts[1].tree)?)
+    }
+}
+
+/// Whether `row` starts with 2½, and has only numbers after it, each with a sign before it.
+fn is_mixed_number(row: &[Factor]) -> bool {
+    let whole = |tree: &Tree| if let Form::Number(digits) = &tree.form { digits.parse::<u64>().ok() } else { None };
+    let is_proper = |tree: &Tree| matches!(&tree.form, Form::Fraction(above, below) if whole(above).is_some_and(|above| Some(above) < whole(below)));
+    let [first, second, rest @ ..] = row else { return false };
+    whole(first.tree).is_some()
+        && second.by == Times::Beside
+        && is_proper(second.tree)
+        && rest.first().is_none_or(|next| {
+            next.by != Times::Beside && matches!(next.tree.form, Form::Number(_) | Form::Fraction(..))
+        })
 }

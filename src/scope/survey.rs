@@ -63,8 +63,9 @@ impl Scope {
         scope
     }
 
-    /// The scope of a document. Kinds are inferred from all its formulas, unless they are declared.
-    pub fn for_document(declarations: &[&Declaration], formulas: &[&Formula]) -> Self {
+    /// The scope of a document. Kinds are inferred from all its formulas, unless they are declared or
+    /// among the `matrices` that its words name.
+    pub fn for_document(declarations: &[&Declaration], formulas: &[&Formula], matrices: &[Spelling]) -> Self {
         let mut scope = Scope { document: true, has_functions: true, ..Scope::default() };
         scope.words.infer(formulas, formulas.iter().flat_map(|formula| sides(formula)));
         scope.survey(declarations, formulas);
@@ -72,7 +73,7 @@ impl Scope {
         for declaration in declarations.iter().rev() {
             scope.declare(declaration).ok();
         }
-        scope.infer_kinds(formulas);
+        scope.infer_kinds(formulas, matrices);
         scope
     }
 

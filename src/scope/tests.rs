@@ -8,7 +8,7 @@ use crate::term::{Node, Term};
 /// The first side of the last formula, and what was guessed about it.
 fn read(texts: &[&str]) -> (Term, Option<&'static str>) {
     let formulas: Vec<Formula> = texts.iter().map(|text| parse_formula(text, Dialect::Latex)).collect();
-    let mut scope = Scope::for_document(&[], &formulas.iter().collect::<Vec<_>>());
+    let mut scope = Scope::for_document(&[], &formulas.iter().collect::<Vec<_>>(), &[]);
     let last = formulas.last().unwrap();
     scope.approach(last);
     let reading = scope.read(last.chains[0].first.as_ref().unwrap().as_ref().unwrap()).unwrap();

@@ -14,6 +14,11 @@ pub enum Sign {
 }
 
 impl Sign {
+    /// `<` or `≤`.
+    pub fn is_upper_bound(self) -> bool {
+        matches!(self, Sign::Less | Sign::AtMost)
+    }
+
     /// The sign that holds just where this one doesn't.
     pub fn opposite(self) -> Sign {
         match self {

@@ -126,6 +126,14 @@ fn a_refuted_step_gets_the_assumption_that_would_mend_it() {
 }
 
 #[test]
+fn a_whole_number_before_a_fraction_needs_a_sign() {
+    let step = last(r"2\frac{1}{2} = 1");
+    assert_eq!(step.verdict, Verdict::Unreadable);
+    assert!(step.reason.unwrap().contains("mixed number"));
+    assert_eq!(last(r"2 \cdot \frac{1}{2} = 1").verdict, Proved);
+}
+
+#[test]
 fn a_false_inequality_gets_the_sign_that_holds() {
     assert_eq!(last("Σxᵢ² > 0").reason.unwrap(), "it is proved with ≥ here");
     assert_eq!(last("−2x < 4 ⟺ x < −2").reason.unwrap(), "it is proved with > here");

@@ -8,7 +8,7 @@ use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
 use super::relevance::has_idle_premises;
-use super::slip::{Census, has_root, may_have_acronym, swaps_like_for_like, totals, unknowns};
+use super::slip::{Census, has_root, has_unread_dots, may_have_acronym, swaps_like_for_like, totals, unknowns};
 use super::solving::System;
 use crate::check::misconception::misconception;
 use crate::check::repair::{Hand, Judge, Mend, Suspect, Suspicion, Written, repair};
@@ -189,7 +189,8 @@ impl<'c> Charge<'c> {
         let prover = self.prover(&self.case.relation);
         let mut reading = prover.unfolded();
         let solves_nothing = |claim| self.system.is_some() && has_idle_premises(claim);
-        if reading.is_partial || !self.is_comparable(&reading.claim) || solves_nothing(&reading.claim) {
+        let is_partial = reading.is_partial || reading.claim.sides().any(has_unread_dots);
+        if is_partial || !self.is_comparable(&reading.claim) || solves_nothing(&reading.claim) {
             return None;
         }
         let ledger = &self.checker.ledger;

@@ -4,11 +4,11 @@ use super::Checker;
 use super::evidence::Accusation;
 use super::prover::{Prover, Support};
 use super::solving::System;
-
+use crate::check::verdict::{contradiction, with};
 use crate::finding::Step;
-use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, role};
+use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, names_of, role};
 use crate::syntax::{Comparison, Connective};
-use crate::term::{Claim, Relation, Sign, Term};
+use crate::term::{Claim, Relation, Sign, Statement, Term};
 
 pub enum Ruling {
     Holds(Box<Support>),
@@ -42,7 +42,11 @@ impl<'a> Checker<'a> {
         if link.previous.is_none() {
             self.ledger.notice(&case.relation.lhs);
         }
-        let ruling = self.rule(&case);
+        self.move_on(&case);
+        let ruling = match self.rule(&case) {
+            Ruling::Holds(support) if self.defies_bounds(&case.relation, &support) => Ruling::Open,
+            ruling => ruling,
+        };
         let is_decided = matches!(ruling, Ruling::Holds(_) | Ruling::Refuted(_));
         let step = (!link.inline || is_decided).then(|| self.word(&case, &ruling));
         self.remember(case, ruling);
@@ -64,7 +68,14 @@ impl<'a> Checker<'a> {
         }
         let ahead = self.side_ahead(case);
         let mut prover = self.prover(relation);
-        if let Some(support) = prover.by_definitions().or_else(|| self.solves(relation, &systems)) {
+        let plain = prover.by_definitions().or_else(|| self.solves(relation, &systems));
+        if plain.as_ref().is_none_or(|support| !support.proof.assumed().is_empty() && !support.is_identity)
+            && self.is_posed(case)
+        {
+            self.turn_to(case);
+            return Ruling::Given(if link.voice == Voice::Case { Role::Setting } else { Role::Condition });
+        }
+        if let Some(support) = plain {
             return Ruling::Holds(Box::new(support));
         }
         let is_in_passing = link.inline && !systems.iter().any(|system| system.covers);
@@ -89,6 +100,26 @@ impl<'a> Checker<'a> {
             (.., Some(role)) => Ruling::Given(role),
             _ => Ruling::Open,
         }
+    }
+
+    /// Whether a proof needs x > 0 where the text has said that x < 0.
+    fn defies_bounds(&self, relation: &Relation, support: &Support) -> bool {
+        let needed = [support.proof.assumed(), support.proof.conditions()].concat();
+        if needed.is_empty() {
+            return false;
+        }
+        let names = names_of([&relation.lhs, &relation.rhs]);
+        // Earlier bounds may belong to other cases.
+        let latest = self.ledger.constraints(&names).find(|entry| entry.relation.sign != Sign::Equal);
+        let latest = latest.filter(|entry| {
+            entry.role == Role::Equation && is_zero(&entry.relation.rhs) && self.ledger.is_firm(entry.id)
+        });
+        latest.is_some_and(|bound| {
+            let denies = |need: &Statement| {
+                contradiction(&with(&[], &[bound.relation.clone().into(), need.clone()]), 1).is_some()
+            };
+            needed.iter().any(denies)
+        })
     }
 
     pub(super) fn prover(&self, relation: &Relation) -> Prover<'_> {

@@ -115,7 +115,8 @@ impl Checker<'_> {
     fn ground(&mut self, case: &Case, unsaid: Vec<Statement>) -> FactId {
         let origin = self.outline.sides[case.link.right].origin;
         let start = origin.formula.locate(case.link.sign.clone()).start;
-        let id = self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid, concludes: case.link.concludes() });
+        let (concludes, is_instance) = (case.link.concludes(), case.link.is_instance);
+        let id = self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid, concludes, is_instance });
         self.ledger.label(id, &case.link.labels);
         id
     }

@@ -5,6 +5,7 @@ mod custom;
 mod evidence;
 mod judge;
 mod memory;
+mod posing;
 mod prover;
 mod relevance;
 mod rounding;
@@ -42,6 +43,7 @@ pub fn document(document: &Document, detail: Detail) -> Findings {
         scope: Scope::for_document(
             &declarations.iter().flatten().chain(&stated).collect::<Vec<_>>(),
             &formulas.iter().collect::<Vec<_>>(),
+            &crate::scope::stated_matrices(document, &formulas),
         ),
         outline: &outline,
         detail,
@@ -127,7 +129,7 @@ impl<'a> Checker<'a> {
     /// Obeys a `sumwise:` comment.
     fn declare(&mut self, origin: Origin, declaration: &Result<Declaration, SyntaxError>) {
         let start = origin.formula.locate(0..1).start;
-        let ground = || Ground { cell: origin.cell, start, unsaid: Vec::new(), concludes: false };
+        let ground = || Ground { cell: origin.cell, start, ..Ground::default() };
         let outcome = match declaration {
             Err(error) => Err(Fault { span: error.span.clone(), message: error.message.clone(), shapes: false }),
             Ok(Declaration::Let(formula)) => self.define(formula, &ground),

@@ -10,7 +10,7 @@ use crate::check::repair::Hand;
 use crate::check::verdict::{assuming_fewest, contradiction, guesses, with};
 use crate::scope::Scope;
 use crate::scope::prose::{Choice, Entry, Ledger, Names, Rewriter, Role, names_of, says_the_same};
-use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Term};
+use crate::term::{Claim, Fact, FactId, Function, Node, Relation, Sign, Statement, Term};
 
 /// The bound on one attempt. A step gets several, and most that fail are no identities at all.
 const WORK: u64 = 12_000;
@@ -156,9 +156,14 @@ impl<'a> Prover<'a> {
         self.patience < PATIENCE
     }
 
-    /// A bound proves no equation.
+    /// A bound proves no equation, but for x < 0 in |x| = −x: a lenient proof takes x to be positive.
     fn may_use(&self, entry: &Entry) -> bool {
-        entry.relation.sign == Sign::Equal || !self.is_equation()
+        let is_size = &mut |part: &Term| matches!(**part, Node::Apply(Function::Abs | Function::Sqrt, _));
+        match entry.relation.sign {
+            Sign::Equal => true,
+            _ if !self.is_equation() => true,
+            sign => sign.is_upper_bound() && self.claim.sides().any(|side| side.any(is_size)),
+        }
     }
 
     /// Whether one side has a probability or the like that the other lacks, which no guess could remove.
@@ -213,7 +218,9 @@ impl<'a> Prover<'a> {
                 });
                 // Once unfolded, many read A = A, or as a later one does.
                 if !is_repetition(&relation) && !facts.iter().any(|fact| states(&fact.statement, &relation)) {
-                    facts.push(Fact { id: entry.id, statement: self.scope.hypothesis(relation) });
+                    let is_instance = self.ledger.is_instance(entry.id);
+                    let statement = if is_instance { relation.into() } else { self.scope.hypothesis(relation) };
+                    facts.push(Fact { id: entry.id, statement });
                 }
             }
         }

@@ -30,6 +30,12 @@ pub fn is_hopeless(claim: &Claim, facts: &[Fact]) -> bool {
         }
         idle.into_iter().for_each(|relation| tally.add(relation, -1));
     }
+    // A glance takes names to be positive.
+    let is_upper_bound =
+        |fact: &&Fact| matches!(&fact.statement, Statement::Holds { relation, .. } if relation.sign.is_upper_bound());
+    if facts.iter().any(is_upper_bound) {
+        return false;
+    }
     let claim = Claim::Implies(premises.into_iter().cloned().collect(), vec![conclusion.clone()]);
     let facts: Vec<Fact> = facts.into_iter().cloned().collect();
     Search::new(&claim, &facts, Opaque::Guess).fails_at_a_glance()

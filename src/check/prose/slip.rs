@@ -1,5 +1,6 @@
 //! Tells the edits that mend a slip of the pen from those that may be undoing something that the author knows.
 
+use crate::scope::UNREAD_DOTS;
 use crate::scope::prose::{as_written, is_same_part};
 use crate::syntax::{Form, Tree};
 use crate::term::{Call, Function, Node, Operator, Range, Spelling, Symbol, Term};
@@ -127,6 +128,11 @@ pub fn has_root(side: &Term) -> bool {
         }),
         _ => false,
     })
+}
+
+/// Whether dots stand for something that sumwise can't see, as they do once x is unfolded to 0.999….
+pub fn has_unread_dots(side: &Term) -> bool {
+    side.any(&mut |part| matches!(&**part, Node::Call(call) if call.function.spelling().letters == UNREAD_DOTS))
 }
 
 /// Whether two plain capitals stand side by side as numbers. TP is as likely one name as a product.

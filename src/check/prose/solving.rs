@@ -80,6 +80,11 @@ impl Live {
         keep(&mut self.wrong, row);
     }
 
+    /// The rows, the latest first, and then the conditions.
+    pub fn equations(&self) -> impl Iterator<Item = &Relation> {
+        self.rows.iter().rev().chain(&self.conditions).map(|premise| &premise.relation)
+    }
+
     /// The systems with a refuted row in them that `row` may follow from.
     pub fn wrong_systems(&self, row: &Relation, ledger: &Ledger) -> Vec<System> {
         let with_last = |wrong: &Premise| self.rows.last().into_iter().chain([wrong]).cloned().collect();

@@ -61,8 +61,8 @@ impl Scope {
         self.set_kind(spelling, |kind| kind.shape = kind.shape.take().or(Some(shape)));
     }
 
-    /// A name with an arrow is a vector, and a bold one might be.
-    pub(super) fn seed_matrices(&mut self) -> Shapes {
+    /// A name with an arrow is a vector, and a bold one might be. The prose has called those in `stated` matrices.
+    pub(super) fn seed_matrices(&mut self, stated: &[Spelling]) -> Shapes {
         let mut shapes = Shapes::default();
         let is_marked = |stem: &Spelling| {
             stem.accents.contains(&Accent::Arrow) || (stem.font == Font::Bold && stem.letters.chars().count() == 1)
@@ -71,7 +71,9 @@ impl Scope {
             !sub && habits.bare && is_marked(stem) && !["I", "E"].contains(&stem.letters.as_str())
         });
         let mut marked: Vec<Spelling> = marked.map(|((stem, _), _)| stem.clone()).collect();
+        marked.extend(stated.iter().filter(|stem| stem.letters != "I").cloned());
         marked.sort();
+        marked.dedup();
         for stem in marked {
             let is_capital = stem.letters.starts_with(char::is_uppercase) && !stem.accents.contains(&Accent::Arrow);
             self.give_shape(&stem, if is_capital { Class::Matrix } else { Class::Column }, &mut shapes);

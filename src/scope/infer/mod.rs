@@ -6,19 +6,20 @@ mod random;
 mod stated;
 
 pub use matrices::Exceptions;
-pub use stated::stated_shapes;
+pub use stated::{stated_matrices, stated_shapes};
 
 use super::Scope;
 use super::resolve::Resolver;
 use super::written::{Written, factors, items};
 use crate::syntax::{Chain, Comparison, Declaration, Form, Formula, Side, Times, Tree};
-use crate::term::{Font, Term};
+use crate::term::{Font, Spelling, Term};
 
 /// Sides that are said to be equal.
 type Equal = Vec<Term>;
 
 impl Scope {
-    pub(super) fn infer_kinds(&mut self, formulas: &[&Formula]) {
+    pub(super) fn infer_kinds(&mut self, formulas: &[&Formula], matrices: &[Spelling]) {
+        self.matrices |= !matrices.is_empty();
         let chains: Vec<&Chain> = formulas.iter().flat_map(|formula| &formula.chains).collect();
         chains.iter().for_each(|chain| self.note_membership(chain));
         if !self.matrices && !self.usage.has_moments {
@@ -28,7 +29,7 @@ impl Scope {
             formulas.iter().copied().filter(|formula| !formula.chains.is_empty()).collect();
         let passages: Vec<&[&Formula]> = with_chains.chunk_by(|_, next| next.chains[0].first.is_none()).collect();
         let drafts = |scope: &Scope| passages.iter().map(|passage| scope.equations(passage)).collect::<Vec<_>>();
-        let mut shapes = self.seed_matrices();
+        let mut shapes = self.seed_matrices(matrices);
         let plain = drafts(self);
         if self.usage.has_moments {
             self.find_random(&chains, &plain.concat());

@@ -1,8 +1,12 @@
-//! Sizes that a document states in words: "X is an n × p matrix", "the p × 1 coefficients β".
+//! Shapes that a document states in words: "X is an n × p matrix", "the p × 1 coefficients β", "the matrix A".
+
+use rustc_hash::FxHashSet;
 
 use crate::document::{Content, Document};
+use crate::scope::survey::sides;
 use crate::scope::written::{Written, items};
 use crate::syntax::{Declaration, Form, Formula, Joined, Times, Tree};
+use crate::term::Spelling;
 
 /// The most words between a size and its name.
 const MOST_WORDS: usize = 4;
@@ -12,6 +16,7 @@ const MOST_STATED: usize = 512;
 
 const ARTICLES: [&str; 3] = ["a", "an", "the"];
 const VERBS: [&str; 5] = ["is", "are", "be", "as", "denotes"];
+const PREPOSITIONS: [&str; 6] = ["of", "in", "for", "by", "from", "to"];
 const NOUNS: [&str; 8] =
     ["matrix", "matrices", "vector", "vectors", "coefficients", "structure", "covariance", "weights"];
 
@@ -47,16 +52,78 @@ fn names(formula: &Formula) -> Vec<Tree> {
     first.flat_map(items).filter(|name| Written::of(name).is_some_and(|name| name.sup.is_none())).cloned().collect()
 }
 
+/// A document, with a formula for each of its blocks.
+#[derive(Clone, Copy)]
+struct Text<'a>(&'a Document<'a>, &'a [Formula]);
+
+impl<'a> Text<'a> {
+    fn prose(self, place: Option<usize>) -> Option<&'a str> {
+        match self.0.blocks.get(place?)?.content {
+            Content::Prose(prose) => Some(prose),
+            _ => None,
+        }
+    }
+
+    fn inline(self, place: Option<usize>) -> Option<&'a Formula> {
+        match self.0.blocks.get(place?)?.content {
+            Content::Inline(_) => self.1.get(place?),
+            _ => None,
+        }
+    }
+
+    /// Whether the words from `place` on run "be square matrices" or "is an n × n matrix".
+    fn calls_it_matrix(self, place: usize) -> bool {
+        let sized = self.inline(Some(place + 1)).and_then(|formula| size(formula, "")).and(self.prose(Some(place + 2)));
+        let mut words = self.prose(Some(place)).into_iter().chain(sized).flat_map(str::split_whitespace);
+        words.next().is_some_and(|verb| VERBS.contains(&verb))
+            && words.take(MOST_WORDS).take_while(|word| !PREPOSITIONS.contains(word)).any(is_matrix_noun)
+    }
+}
+
+fn is_matrix_noun(word: &str) -> bool {
+    let word = word.split("](").next().unwrap_or(word);
+    matches!(word.trim_matches(|letter: char| !letter.is_alphabetic()), "matrix" | "matrices")
+}
+
+/// The capitals that the prose calls matrices: "the matrix A", "let A and B be square matrices".
+///
+/// Only those that meet in one side count. On its own, a matrix behaves as a number does.
+pub fn stated_matrices(document: &Document, formulas: &[Formula]) -> Vec<Spelling> {
+    let text = Text(document, formulas);
+    let mut stated = FxHashSet::default();
+    let mut first = 0;
+    for place in (0..formulas.len()).filter(|&place| text.inline(Some(place)).is_some()) {
+        let is_joined = |words: &str| matches!(words.trim(), "and" | "," | ", and");
+        if !(text.prose(place.checked_sub(1)).is_some_and(is_joined) && text.inline(place.checked_sub(2)).is_some()) {
+            first = place;
+        }
+        let noun = text.prose(first.checked_sub(1)).and_then(|words| words.split_whitespace().next_back());
+        let listed = match noun {
+            Some("matrices") => place..=place,
+            Some("matrix") if first == place => place..=place,
+            _ if text.calls_it_matrix(place + 1) => first..=place,
+            _ => continue,
+        };
+        for name in listed.filter_map(|place| text.inline(Some(place))).flat_map(names) {
+            let stem = Written::of(&name).filter(|name| name.sub.is_none()).map(|name| name.stem);
+            stated.extend(stem.filter(|stem| stem.letters.chars().map(char::is_uppercase).eq([true])));
+        }
+    }
+    let mut meeting = FxHashSet::default();
+    for side in formulas.iter().filter(|_| stated.len() > 1).flat_map(sides) {
+        let mut met = FxHashSet::default();
+        side.each(&mut |part| met.extend(Written::of(part).map(|name| name.stem).filter(|stem| stated.contains(stem))));
+        if met.len() > 1 {
+            meeting.extend(met);
+        }
+    }
+    meeting.into_iter().collect()
+}
+
 /// The shapes that the prose gives to names. `formulas` has one for each block. A name with two gets neither.
 pub fn stated_shapes(document: &Document, formulas: &[Formula]) -> Vec<Declaration> {
-    let prose = |place: Option<usize>| match document.blocks.get(place?)?.content {
-        Content::Prose(prose) => Some(prose),
-        _ => None,
-    };
-    let inline = |place: Option<usize>| match document.blocks.get(place?)?.content {
-        Content::Inline(_) => formulas.get(place?),
-        _ => None,
-    };
+    let text = Text(document, formulas);
+    let (prose, inline) = (|place| text.prose(place), |place| text.inline(place));
     let mut stated: Vec<(Tree, (Tree, Tree))> = Vec::new();
     for place in 0..formulas.len() {
         let after = prose(Some(place + 1)).unwrap_or_default();

@@ -35,6 +35,7 @@ impl Role {
 }
 
 /// Where a fact stands, and what it takes for granted.
+#[derive(Default)]
 pub struct Ground {
     pub cell: Option<usize>,
     pub start: usize,
@@ -42,6 +43,8 @@ pub struct Ground {
     pub unsaid: Vec<Statement>,
     /// It is what a theorem asserts.
     pub concludes: bool,
+    /// It holds at the index that it names, and not at all of them.
+    pub is_instance: bool,
 }
 
 pub struct Entry {
@@ -53,6 +56,7 @@ pub struct Entry {
     /// The names of the side that it is about.
     pub subject: Names,
     section: usize,
+    is_retired: bool,
 }
 
 #[derive(Default)]
@@ -108,13 +112,23 @@ impl Ledger {
                 self.defined = self.defined | key.name();
             }
         }
-        let variables = variables(&relation.lhs);
+        let variables = if self.is_instance(id) { Vec::new() } else { variables(&relation.lhs) };
         let mut subject = names_of([&relation.lhs]);
         if subject.is_empty() {
             subject = names_of([&relation.rhs]);
         }
         subject.retain(|name| !variables.contains(name));
-        self.entries.push(Entry { id, relation, role, variables, subject, section: self.section });
+        self.entries.push(Entry { id, relation, role, variables, subject, section: self.section, is_retired: false });
+    }
+
+    pub fn is_instance(&self, id: FactId) -> bool {
+        self.ground(id).is_some_and(|ground| ground.is_instance)
+    }
+
+    /// Ends the life of the late entries that the text has left behind.
+    pub fn retire(&mut self, is_left: impl Fn(&Entry) -> bool) {
+        let late = self.entries.iter_mut().rev().take(RECALL).take_while(|entry| entry.section == self.section);
+        late.for_each(|entry| entry.is_retired |= is_left(entry));
     }
 
     /// Notes that the latest entry may have been meant for one example only.
@@ -223,7 +237,8 @@ impl Ledger {
     }
 
     fn withholds(&self, entry: &Entry) -> bool {
-        self.in_proof && entry.section == self.section && self.ground(entry.id).is_some_and(|ground| ground.concludes)
+        let concludes = || self.ground(entry.id).is_some_and(|ground| ground.concludes);
+        entry.is_retired || (self.in_proof && entry.section == self.section && concludes())
     }
 }
 

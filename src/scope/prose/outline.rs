@@ -1,9 +1,10 @@
 //! A document as a list of links: each relation sign with its two sides, its neighbours and the words around it.
 
-use super::words::{Sentence, Voice, hedges};
+use super::words::{Lead, Sentence, Voice, denies, hedges, singles_out};
 use crate::document::{self, Block, Content, Document, Passage};
 use crate::finding::Span;
-use crate::syntax::{self, Comparison, Connective, Dialect, Form, Note, Tree};
+use crate::syntax::{self, Comparison, Connective, Dialect, Form, Note, Times, Tree};
+use crate::term::Font;
 
 /// The formula that something was written in.
 #[derive(Clone, Copy)]
@@ -40,6 +41,7 @@ pub struct Link<'a> {
     pub restates: Option<usize>,
     pub connective: Connective,
     pub voice: Voice,
+    pub lead: Lead,
     pub inline: bool,
     /// It stands in the statement of a theorem.
     pub in_theorem: bool,
@@ -49,6 +51,8 @@ pub struct Link<'a> {
     pub demanded: bool,
     /// The author says that it isn't exact, or isn't true.
     pub hedged: bool,
+    /// It is assumed at one value of its index, as the hypothesis of an induction is.
+    pub is_instance: bool,
     pub labels: Vec<&'a str>,
     /// The labels over its sign.
     pub reasons: Vec<&'a str>,
@@ -113,22 +117,38 @@ struct Reader<'a> {
     sentence: Sentence<'a>,
     tail: Option<Tail>,
     in_theorem: bool,
+    /// Where the links of the block just read begin.
+    latest: usize,
 }
 
 impl<'a> Reader<'a> {
     fn block(&mut self, block: &'a Block, parsed: &'a syntax::Formula) {
         let origin = |formula| Origin { cell: block.cell, formula };
+        let latest = std::mem::replace(&mut self.latest, self.outline.links.len());
         match &block.content {
-            Content::Prose(prose) => self.sentence.read(prose),
+            Content::Prose(prose) => {
+                if let links @ [_, ..] = &mut self.outline.links[latest..] {
+                    let (is_denied, is_instance) = (denies(prose), singles_out(prose));
+                    for link in links {
+                        link.hedged |= is_denied;
+                        link.is_instance |= is_instance && link.voice != Voice::Plain;
+                    }
+                }
+                self.sentence.read(prose);
+            }
             Content::Inline(formula) => self.formula(origin(formula), parsed, true),
             Content::Display(formula) => {
                 self.formula(origin(formula), parsed, false);
                 self.sentence.pass_display(formula.text());
             }
             Content::Declaration(formula) => self.outline.items.push(Item::Declaration(origin(formula))),
-            Content::Heading { .. } | Content::Begin(Passage::Example) => {
+            Content::Heading(title) => {
                 self.outline.items.push(Item::Section);
-                (self.sentence, self.in_theorem) = (Sentence::default(), false);
+                (self.sentence, self.in_theorem) = (Sentence::under(title), false);
+            }
+            Content::Begin(Passage::Example) => {
+                self.outline.items.push(Item::Section);
+                (self.sentence, self.in_theorem) = (self.sentence.afresh(), false);
             }
             Content::Begin(passage) => {
                 self.in_theorem = *passage == Passage::Theorem;
@@ -137,7 +157,7 @@ impl<'a> Reader<'a> {
                     Passage::Proof => self.outline.items.push(Item::Proof),
                     _ => {}
                 }
-                (self.sentence, self.tail) = (Sentence::default(), None);
+                (self.sentence, self.tail) = (self.sentence.afresh(), None);
             }
             Content::End(Passage::Proof) => self.outline.items.push(Item::EndOfProof),
             Content::End(_) => self.in_theorem = false,
@@ -146,6 +166,9 @@ impl<'a> Reader<'a> {
 
     fn formula(&mut self, origin: Origin<'a>, formula: &'a syntax::Formula, inline: bool) {
         let start = self.outline.links.len();
+        if inline && formula.chains.iter().filter_map(|chain| chain.first.as_ref()?.as_ref().ok()).any(is_finite_ring) {
+            self.sentence.leave_the_reals();
+        }
         let spoken = if !inline && self.sentence.voice == Voice::Case { Voice::Granting } else { self.sentence.voice };
         let mut voice = spoken;
         for (place, chain) in formula.chains.iter().enumerate() {
@@ -207,11 +230,13 @@ impl<'a> Reader<'a> {
                 restates: restates.take(),
                 connective: chain.connective,
                 voice,
+                lead: if place == self.latest { self.sentence.lead } else { Lead::Silent },
                 inline,
                 in_theorem: self.in_theorem,
                 is_premise: false,
                 demanded: link.notes.contains(&Note::Demanded),
-                hedged: self.sentence.hedged || remarks(link).any(|words| words == "?" || hedges(words)),
+                hedged: self.sentence.is_hedged() || remarks(link).any(|words| words == "?" || hedges(words)),
+                is_instance: self.sentence.is_inductive() && previous.is_none(),
                 labels: labels(formula, link.row),
                 reasons: link.notes.iter().filter_map(reference).collect(),
                 cited: self.sentence.cited.clone(),
@@ -239,6 +264,19 @@ impl<'a> Reader<'a> {
 /// `i = 1, …, n`.
 fn is_enumeration(chain: &syntax::Chain) -> bool {
     matches!(&chain.links[..], [syntax::Link { side: Ok(Tree { form: Form::List(_), .. }), .. }])
+}
+
+/// ℤ₇, 𝔽ₚ or ℤ/7ℤ.
+fn is_finite_ring(tree: &Tree) -> bool {
+    let is_ring = |tree: &Tree| matches!(&tree.form, Form::Styled(Font::Blackboard, ring) if matches!(ring.form, Form::Letter('Z' | 'F')));
+    match &tree.form {
+        Form::Scripts(scripts) => {
+            is_ring(&scripts.base)
+                && scripts.sub.iter().any(|order| matches!(order.form, Form::Number(_) | Form::Letter(_)))
+        }
+        Form::Product(row) => matches!(&row[..], [ring, ideal, ..] if is_ring(&ring.tree) && ideal.by == Times::Slash),
+        _ => false,
+    }
 }
 
 /// An `=` with "def" over it defines.

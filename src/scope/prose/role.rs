@@ -5,7 +5,7 @@ use super::names::{definable, has_noise, is_derivative, is_numeric, is_random, i
 use super::outline::Link;
 use super::pattern::as_written;
 use super::rewrite::{Choice, Rewriter, is_same_part};
-use super::words::Voice;
+use super::words::{Lead, Voice};
 use crate::syntax::Comparison;
 use crate::term::{Node, Relation, Sign, Term};
 
@@ -15,6 +15,8 @@ pub fn announced(link: &Link, relation: &Relation, ledger: &Ledger) -> Option<Ro
         _ if link.demanded && (is_derivative(&relation.lhs) || is_derivative(&relation.rhs)) => Some(Role::Condition),
         Comparison::Defines | Comparison::DefinedAs => Some(of_equation(relation, ledger)),
         _ if link.voice == Voice::Qualifying => Some(Role::Setting),
+        // What is supposed for a contradiction is false.
+        _ if link.voice == Voice::Supposing && link.hedged && relation.sign != Sign::Equal => Some(Role::Setting),
         _ if link.inline && relation.sign != Sign::Equal && (is_plain(&relation.lhs) || is_plain(&relation.rhs)) => {
             Some(if link.voice == Voice::Case { Role::Setting } else { Role::Equation })
         }
@@ -35,6 +37,9 @@ pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger
     if link.demanded {
         return Some(Role::Condition);
     }
+    if link.lead == Lead::Aiming && !supposed && !link.inline {
+        return None;
+    }
     if *sign != Sign::Equal {
         let given = supposed || link.inline || (is_plain(lhs) && is_plain(rhs));
         return given.then_some(if link.voice == Voice::Case { Role::Setting } else { Role::Equation });
@@ -51,6 +56,7 @@ pub fn implied(link: &Link, relation: &Relation, defining: bool, ledger: &Ledger
     match () {
         () if is_numeric(lhs) && is_numeric(rhs) => None,
         () if link.voice == Voice::Case || (is_value(relation) && !link.concludes()) => Some(Role::Setting),
+        () if link.is_instance => Some(Role::Equation),
         () if is_zero(lhs) || (is_zero(rhs) && !link.concludes()) => Some(Role::Condition),
         () if definable(lhs).is_some() => link.restates.is_none().then(|| of_equation(relation, ledger)),
         () if is_derivative(lhs) => None,

@@ -1,11 +1,13 @@
 //! A small document for each rule, with the true step beside its near miss.
 
+mod words;
+
 use crate::document::{Format, Macros, Source, read};
 use crate::finding::{Detail, Findings, Step, Verdict};
 
 fn findings(text: &str) -> Findings {
     let source = Source::new(Format::Markdown, text).unwrap();
-    super::document(&read(&source, &Macros::default()), Detail::Laws)
+    crate::check::prose::document(&read(&source, &Macros::default()), Detail::Laws)
 }
 
 /// A letter for each step: Proved, Conditional, Given, Refuted, Undecided, or `?` if it is unreadable.
@@ -329,7 +331,7 @@ fn an_equation_of_random_variables_may_leave_nothing_to_move() {
 fn the_detail_changes_no_verdict() {
     let source = Source::new(Format::Markdown, r"$$Q = (a + b)^2 = a^2 + 2 a b + b^2 = c d + e$$").unwrap();
     let [plain, full] = [Detail::Verdicts, Detail::Reasons]
-        .map(|detail| super::document(&read(&source, &Macros::default()), detail).steps);
+        .map(|detail| crate::check::prose::document(&read(&source, &Macros::default()), detail).steps);
     assert!(plain.iter().map(|step| step.verdict).eq(full.iter().map(|step| step.verdict)));
     assert_eq!(
         (plain[2].verdict, plain[2].remainder.is_some(), full[2].remainder.is_some()),

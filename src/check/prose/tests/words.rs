@@ -1,0 +1,133 @@
+//! What the words around a formula, and its likeness to an earlier one, make of it.
+
+use super::{check, findings, pair, verdicts};
+
+#[test]
+fn an_equation_to_solve_is_no_identity() {
+    pair("Solve $$6 (t + 1) = 2 t + 6$$", "G", ("Solve", "Expanding,"), "R");
+    pair("Find all $t$ with $$(t - 2)^2 = (t + 2)^2$$", "G", ("Find all $t$ with", "Clearly"), "R");
+    pair("The equation $$5 (t + 2) = 5 t + 2$$", "G", ("The equation", "By equation 3, the area is"), "R");
+    pair("$$6 (t + 1) = 2 t + 6$$ $$4 t = 0$$ $$t = 0$$", "GPP", ("$$4 t = 0$$ $$t = 0$$", ""), "R");
+}
+
+#[test]
+fn each_item_of_a_list_of_problems_is_one() {
+    let text = "Solve these.\n\n(a) $$t^2 = 9$$\n\n(b) $$6 (t + 1) = 2 t + 6$$";
+    pair(text, "GG", ("Solve these.", "Recall these."), "GR");
+}
+
+#[test]
+fn a_derivative_is_a_claim_unless_it_has_its_own_function() {
+    check(r"Let $y = t^3$. Now solve $$\frac{dy}{dt} = t + y$$", "G");
+    check(r"Let $y = t^3$. We need $$\frac{dy}{dt} = 2 t^2$$", "R");
+}
+
+#[test]
+fn an_equation_of_the_same_shape_is_a_new_one() {
+    check("$$2 u + v = 9$$ $$4 u + v = 18$$", "UG");
+    check("$$2 u + v = 9$$ Multiplying by two, $$4 u + v = 18$$", "UR");
+    check("$$2 u + v = 9$$ $$4 u + 2 v = 18$$", "UC");
+}
+
+#[test]
+fn a_new_equation_ends_the_old_one() {
+    let text = "$$60 - 3 q = 0$$ $$q = 20$$ After the tax, $$51 - 3 q = 0$$ $$q = 17$$";
+    pair(text, "GPGP", ("q = 17", "q = 20"), "GPGR");
+}
+
+#[test]
+fn the_equations_of_one_system_hold_together() {
+    pair("Solve $$u + v = 9$$ and $$u - v = 1$$ Hence $$2 u = 10$$", "GGP", ("= 10", "= 8"), "GGR");
+}
+
+#[test]
+fn a_claim_for_all_values_rests_on_no_equation() {
+    let text = "Solve $$t - 1 = 0$$ For every $t$, $$(t + 4)^2 = t^2 + 8 t + 16$$";
+    pair(text, "GP", ("8 t", "8"), "GR");
+}
+
+#[test]
+fn a_wrong_factorisation_is_not_excused_by_dropping_a_root() {
+    pair("$$t^2 - 7 t + 10 = 0$$ $$(t - 2) (t - 5) = 0$$", "GP", ("t - 5", "t + 5"), "GR");
+    check("$$t^2 - 7 t = 0$$ $$t - 7 = 0$$", "GC");
+}
+
+#[test]
+fn a_formula_that_the_text_calls_false_is_not_refuted() {
+    let slip = "$$(u + v)^2 = u^2 + v^2 + u v$$";
+    for (before, after) in [
+        ("Some write", "This is wrong."),
+        ("Then", "which does not hold."),
+        ("True or false?", ""),
+        ("**Spot the error.**", ""),
+        ("We would need", ""),
+        ("# Common mistakes\n\n", ""),
+    ] {
+        assert!(!verdicts(&format!("{before} {slip} {after}")).contains('R'), "{before}");
+    }
+    check(&format!("That was false. We have {slip} Another claim is false."), "R");
+}
+
+#[test]
+fn another_arithmetic_is_not_refuted() {
+    pair(r"In $\mathbb{Z}_5$ we have $$3 + 4 = 2$$", "U", ("_5", "_+"), "R");
+    pair("# Boolean logic\n\n$$1 + 1 = 1$$", "U", ("Boolean logic", "Counting"), "R");
+    check(r"$$3 \cdot 4 = 12 \equiv 2 \pmod 5$$ $$2^4 = 1 \pmod 5$$", "PUU");
+}
+
+#[test]
+fn a_mixed_number_is_no_product() {
+    pair(r"$$3\frac{1}{4} = \frac{13}{4}$$", "P", ("{13}", "{3}"), "U");
+    check(r"$$2 \frac{1}{2} t = t$$", "P");
+}
+
+#[test]
+fn digits_that_go_on_refute_nothing() {
+    check(r"Let $t = 0.777\ldots$ Then $$10 t = 7 + t$$", "U");
+}
+
+#[test]
+fn a_new_case_ends_the_one_before() {
+    let text = r"Assume $t \ge 0$. Then $$|t| = t$$ Now assume $t \le 0$. Then $$|t| = -t$$";
+    pair(text, "PP", ("= -t", "= t"), "PU");
+}
+
+#[test]
+fn the_remainder_assumes_no_sign() {
+    let step = findings(r"$$|t| + u^3 = 5 v - t^7$$").steps.pop().unwrap();
+    assert!(step.remainder.unwrap().contains("|t|"));
+}
+
+#[test]
+fn a_condition_must_not_deny_a_hypothesis() {
+    pair(r"Assume $u > 0$. Then $$\sqrt{t^2} + u = t + u$$", "C", ("u > 0", "t < 0"), "U");
+}
+
+#[test]
+fn what_is_supposed_for_a_contradiction_is_no_fact() {
+    let text = "Suppose that $u > v$. That is all. Hence $$u + 1 > v$$";
+    pair(text, "P", ("That is all", "That is impossible"), "C");
+}
+
+#[test]
+fn the_hypothesis_of_an_induction_is_about_one_index() {
+    let text = "We use induction. Assume $c_k = k^2$. Then $$c_{k+1} - 1 = k^2 + 2 k$$";
+    pair(text, "U", ("We use induction. Assume", "Let"), "P");
+    check("Suppose $c_k = k^2$ for some $k$. Then $$c_{k+1} - 1 = k^2 + 2 k$$", "U");
+    assert!(!verdicts("By induction: assume $c_k = k^2$. Then $$c_k + 2 k + 1 = (k + 1)^2$$").contains(['U', 'R']));
+}
+
+#[test]
+fn what_is_still_to_be_shown_is_no_definition() {
+    pair("We must show that $$s = u^2$$ Now $$s + 1 = u^2 + 1$$", "UC", ("We must show that", "Put"), "GP");
+}
+
+#[test]
+fn names_that_the_words_call_matrices_do_not_commute() {
+    for words in
+        ["Let $P$ and $Q$ be square matrices.", "Take the matrices $P, Q$.", r"$P$ and $Q$ are $n \times n$ matrices."]
+    {
+        pair(&format!("{words} $$(P + Q)^2 = P^2 + P Q + Q P + Q^2$$"), "P", ("P Q + Q P", "2 P Q"), "U");
+    }
+    check("Let $P$ and $Q$ be entries of matrices. $$(P + Q)^2 = P^2 + 2 P Q + Q^2$$", "P");
+}
