@@ -1,6 +1,8 @@
 //! Links the command statically, and at a fixed address, where glibc allows it. Loading libraries and relocating
 //! tables otherwise takes longer than a short derivation does. `SUMWISE_DYNAMIC=1` asks for the usual linking.
 //!
+//! It also lays the functions of a short run side by side, so that few pages of the binary are mapped.
+//!
 //! `crt-static` would do the same, but only from `.cargo/config.toml`, which `cargo install` may not read and which
 //! would reach the procedural macros too.
 
@@ -23,10 +25,14 @@ const LIBRARIES: [(&str, &str); 7] = [
 /// A binary that is written, and not mapped, lies in the page cache in large pieces, which are quicker to map again.
 const WRITE_OUTPUT: &str = "-Wl,--no-mmap-output-file";
 
+/// Groups of symbols, with `*` for their hashes. `link/update` writes it.
+const STARTUP: &str = "link/startup.txt";
+
 const PROBE: &str = "fn main() { std::thread::spawn(|| std::hint::black_box(2_f64).ln()).join().unwrap(); }";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed={STARTUP}");
     println!("cargo::rerun-if-env-changed=SUMWISE_DYNAMIC");
     let is_native_glibc =
         var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) && var("TARGET") == var("HOST");
@@ -46,9 +52,30 @@ fn static_link_arguments() -> Option<Vec<String>> {
         fs::write(folder.join(format!("lib{name}.so")), format!("GROUP({archives})\n")).ok()?;
     }
     fs::write(folder.join("probe.rs"), PROBE).ok()?;
-    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{out}"), WRITE_OUTPUT.into()];
-    // GNU ld lacks the last.
+    let symbols = fs::read_to_string(STARTUP).ok()?;
+    fs::write(folder.join("startup.ld"), layout(&symbols)).ok()?;
+    fs::write(folder.join("startup.txt"), symbols).ok()?;
+    let arguments = [
+        "-static".into(),
+        "-no-pie".into(),
+        format!("-L{out}"),
+        WRITE_OUTPUT.into(),
+        format!("-T{out}/startup.ld"),
+        // A C function has no section of its own, and is found by its name.
+        format!("-Wl,--symbol-ordering-file={out}/startup.txt,--no-warn-symbol-ordering"),
+    ];
+    // Only the first three suit GNU ld.
     [&arguments[..], &arguments[..3]].into_iter().find(|arguments| probe_runs(folder, arguments)).map(<[_]>::to_vec)
+}
+
+/// A linker script that puts each group of Rust functions before the rest of the code, the first group nearest to it.
+fn layout(symbols: &str) -> String {
+    let sections = |group: &str| {
+        let rust = group.lines().filter(|symbol| symbol.ends_with('*'));
+        format!("*({})\n", rust.map(|symbol| format!(".text.{symbol} .text.unlikely.{symbol}\n")).collect::<String>())
+    };
+    let groups: String = symbols.rsplit("\n\n").filter(|group| group.contains('*')).map(sections).collect();
+    format!("SECTIONS {{ .text.startup : {{\n{groups}}} }} INSERT BEFORE .text;\n")
 }
 
 fn probe_runs(folder: &Path, arguments: &[String]) -> bool {

@@ -1,4 +1,4 @@
-//! Visiting and rebuilding terms.
+//! Visiting and rebuilding terms. Rebuilding takes a `dyn` closure, for a copy of it for each caller is 4 kB.
 
 use smallvec::SmallVec;
 
@@ -71,7 +71,7 @@ impl Term {
     }
 
     /// The same node over changed parts. If none changes it is this very term, which memo tables know again.
-    pub fn map(&self, change: &mut impl FnMut(&Term) -> Term) -> Term {
+    pub fn map(&self, change: &mut dyn FnMut(&Term) -> Term) -> Term {
         let mut differs = false;
         if let Node::Name(_, parts) | Node::Add(parts) | Node::Mul(parts) = &**self {
             // Most stay as they are, and need no new list.
@@ -93,7 +93,7 @@ impl Term {
     }
 
     /// `None` for a node without parts.
-    fn over(&self, change: &mut impl FnMut(&Term) -> Term) -> Option<Node> {
+    fn over(&self, change: &mut dyn FnMut(&Term) -> Term) -> Option<Node> {
         let mut all = |terms: &[Term]| terms.iter().map(&mut *change).collect::<Vec<_>>();
         Some(match &**self {
             Node::Number(_) | Node::Pi | Node::Infinity => return None,
@@ -139,7 +139,7 @@ impl Term {
     }
 
     /// Replaces each outermost part for which `replacement` gives a term.
-    pub fn replace(&self, replacement: &mut impl FnMut(&Term) -> Option<Term>) -> Term {
+    pub fn replace(&self, replacement: &mut dyn FnMut(&Term) -> Option<Term>) -> Term {
         replacement(self).unwrap_or_else(|| self.map(&mut |child| child.replace(replacement)))
     }
 
