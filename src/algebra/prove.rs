@@ -100,7 +100,7 @@ impl Algebra {
         for reading in 0..MOST_READINGS {
             (self.doubted, self.stale) = (false, false);
             let current = loaded.take().map_or_else(|| self.load(facts), Ok)?;
-            let left = self.attempt(current.equations, premises, conclusions);
+            let left = self.attempt(&current.equations, premises, conclusions);
             let Some((rest, sign)) = left.map_err(|error| match error {
                 Unproved::Contradiction(_) => self.contradiction(facts),
                 error => error,
@@ -135,7 +135,7 @@ impl Algebra {
     /// One reading. `None` is success, and otherwise this is what is left of the first conclusion that fails.
     fn attempt(
         &mut self,
-        mut equations: Vec<Equation>,
+        stated: &[Equation],
         premises: &[Relation],
         conclusions: &[Relation],
     ) -> Outcome<Option<(Poly, Sign)>> {
@@ -163,6 +163,7 @@ impl Algebra {
             }
             goals.extend((!is_restated).then(|| (relation, lhs.minus(rhs))));
         }
+        let mut equations = stated.to_vec();
         for (lhs, sign, rhs) in given {
             match (sign, lhs.minus(rhs)) {
                 (Sign::Equal, difference) => equations.push((difference, 0)),
@@ -195,7 +196,8 @@ impl Algebra {
             }
             None => Vec::new(),
         };
-        let known = if poles.is_empty() { Vec::new() } else { self.knowledge.known.clone() };
+        let may_beg = equations.len() > stated.len() && !self.reading.requirements.is_empty();
+        let known = if poles.is_empty() && !may_beg { Vec::new() } else { self.knowledge.known.clone() };
         self.solve(equations)?;
         for pole in if self.only_define_names() { Vec::new() } else { poles } {
             let pole = self.atoms.poly(pole);
@@ -205,7 +207,7 @@ impl Algebra {
             {
                 self.equations = Equations::default();
                 self.equations.withheld = true;
-                self.knowledge.known = known;
+                self.knowledge.known.clone_from(&known);
                 self.knowledge.found.clear();
                 break;
             }
@@ -214,6 +216,12 @@ impl Algebra {
             if !self.has_sign(difference, relation.sign, written)? {
                 return Ok(Some((self.impose(difference)?, relation.sign)));
             }
+        }
+        // The premises were solved where the sides are defined, so they can't show that they are: x² = x gave x = 1.
+        if may_beg {
+            self.knowledge.known = known;
+            self.knowledge.found.clear();
+            self.solve(if self.equations.withheld { Vec::new() } else { stated.to_vec() })?;
         }
         Ok(None)
     }

@@ -30,6 +30,11 @@ impl Algebra {
             {
                 return algebra.mul(&measure, body);
             }
+            if operator == Operator::Integral
+                && let Some(area) = algebra.integral_of_power(index, body)?
+            {
+                return Ok(area);
+            }
             match operator == Operator::Sum && algebra.is_finite(index) {
                 true => algebra.nested(|algebra| algebra.close_sum(index, body)),
                 false => algebra.bind(operator, &[index], body),
@@ -49,6 +54,18 @@ impl Algebra {
             (Operator::Limit, _) => Some(Poly::one()).filter(|_| self.law(Law::Linearity)),
             _ => None,
         })
+    }
+
+    /// ∫xᵏ dx from a to b is (bᵏ⁺¹ − aᵏ⁺¹)/(k + 1), for a whole k > 0.
+    fn integral_of_power(&mut self, x: Id, body: &Poly) -> Outcome<Option<Poly>> {
+        let power = body.as_term().filter(|term| term.1.is_one()).map(|term| term.0.factors());
+        let (Some(&[(base, k)]), Some((a, b))) = (power, self.bounds(x)) else { return Ok(None) };
+        if base != x || k < ONE || k % ONE != 0 || !self.law(Law::Differentiate) {
+            return Ok(None);
+        }
+        let degree = k / ONE + 1;
+        let difference = self.power(&b, degree)?.minus(&self.power(&a, degree)?);
+        Ok(Some(difference.scale(&(Rational::ONE / Rational::from(degree)))))
     }
 
     /// Both bounds, if they are finite.

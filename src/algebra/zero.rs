@@ -60,7 +60,7 @@ impl Algebra {
         ];
         for fallback in fallbacks {
             let (before, share) = ((self.fired, self.used), FALLBACK_WORK + 200 * numerator.len() as u64);
-            let spare = self.work.saturating_sub(share);
+            let (spare, wishes) = (self.work.saturating_sub(share), self.knowledge.wishes.len());
             self.work -= spare;
             let outcome = fallback(self, &numerator, depth - 1);
             self.work += spare;
@@ -68,6 +68,8 @@ impl Algebra {
                 return Ok(true);
             }
             (self.fired, self.used) = before;
+            // The base of an induction would wish for k ≤ 1.
+            self.knowledge.wishes.truncate(wishes);
         }
         Ok(false)
     }

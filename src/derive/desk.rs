@@ -37,6 +37,8 @@ pub struct Desk {
     pub is_polynomial: bool,
     /// Whether an unknown that is found by its square is taken to be positive, as a likelihood's σ is.
     pub scales_are_positive: bool,
+    /// What is solved for: a "solution", or a "stationary point".
+    pub sought: &'static str,
     /// The names that the user's lines have, and those that the derivation has made.
     pub taken: Vec<Spelling>,
 }

@@ -5,7 +5,7 @@ use super::desk::{Desk, Group, Unknown, groups};
 use super::monomial::{Factor, Monomial, common_factor, is_matrix, monomials, negated, total};
 use super::moves::has_sum;
 use super::words::message;
-use crate::term::{Function, Node, Relation, Sign, Statement, Term};
+use crate::term::{Function, Node, Rational, Relation, Sign, Statement, Term};
 
 /// An equation as `pivot`·`isolated` = `rest`, where only `isolated` has the unknown.
 pub struct Linear {
@@ -92,19 +92,28 @@ impl Desk {
         let Relation { lhs: isolated, rhs: value, .. } = equation;
         let (is_power, is_exponential) =
             (matches!(**isolated, Node::Pow(..)), matches!(**isolated, Node::Apply(Function::Exp, _)));
-        match self.page.sign(value) {
+        let is_odd = matches!(&**isolated, Node::Pow(_, degree) if degree.as_number().is_some_and(|degree| degree.is_int() && !(degree / Rational::from(2)).is_int()));
+        let sign = self.page.sign(value);
+        if is_odd && sign == Some(Sign::Less) {
+            let size = Monomial::of(value).negated().term();
+            return self.root(isolated, unknown, size, true);
+        }
+        match sign {
             Some(Sign::Equal) if is_power => return Ok(Term::number(0)),
             Some(Sign::Less | Sign::AtMost | Sign::Equal) if is_power || is_exponential => {
-                return Err(Stuck(message(
-                    "{} has no {}solution",
-                    &[equation, &if is_power { "positive " } else { "" }],
-                )));
+                let kind = if is_power && sign != Some(Sign::Less) { "positive " } else { "" };
+                return Err(Stuck(message("{} has no {}solution", &[equation, &kind])));
             }
             Some(Sign::Greater) => {}
             _ if is_exponential => self.page.require(Relation::with_zero(value.clone(), Sign::Greater).into()),
             _ => {}
         }
-        if is_power && !matches!(self.page.sign(&unknown.term), Some(Sign::Greater | Sign::AtLeast)) {
+        let own = if is_power { self.page.sign(&unknown.term) } else { None };
+        let is_negative = !is_odd && own.is_some_and(Sign::is_upper_bound);
+        let is_settled = is_negative
+            || matches!(own, Some(Sign::Greater | Sign::AtLeast))
+            || (is_odd && sign == Some(Sign::Greater));
+        if is_power && !is_settled {
             let positive = Relation::with_zero(unknown.term.clone(), Sign::Greater);
             if !self.scales_are_positive {
                 let advice = "{} isn't linear; for its positive root, give `assume {}`";
@@ -112,7 +121,12 @@ impl Desk {
             }
             self.page.require(positive.into());
         }
-        let value = undo(isolated, unknown, value.clone()).unwrap_or_else(|| value.clone());
+        self.root(isolated, unknown, value.clone(), is_negative)
+    }
+
+    fn root(&mut self, isolated: &Term, unknown: &Unknown, value: Term, is_negative: bool) -> Result<Term, Stuck> {
+        let value = undo(isolated, unknown, value.clone()).unwrap_or(value);
+        let value = if is_negative { -value } else { value };
         let is_numeric = !value.any(&mut |part| part.head().is_some());
         Ok(if is_numeric { total(&self.expanded(&value)?) } else { value })
     }

@@ -17,13 +17,14 @@ const LONGEST_QUOTED: usize = 36;
 impl Desk {
     pub fn reach_optimum(&mut self, expression: &Term, wanted: Nature, results: &mut Results) -> Result<(), Stuck> {
         let objective = self.objective(expression, wanted);
-        self.scales_are_positive = !self.is_polynomial;
+        (self.scales_are_positive, self.sought) = (!self.is_polynomial, "stationary point");
         self.keep_logs_defined(&objective.form);
         results.squares = self.squares(&objective.form).unwrap_or_default();
         let objective = self.opened(objective)?;
         results.objective = Some(objective.clone());
 
         let gradient = self.gradient(&objective)?;
+        let conditions = self.page.conditions.len();
         results.roots = self.stationary_point(&objective, &gradient)?;
         let global = self.nature_of_squares(&results.squares);
         let nature = match global {
@@ -36,7 +37,21 @@ impl Desk {
             return Ok(());
         }
         let words: [&dyn Words; 3] = [&objective.name, &wanted.noun(), &nature.noun()];
-        Err(Stuck(message("{} has no {}: its only stationary point is a {}", &words)))
+        let Some(unknown) = self.taken_as_positive(conditions) else {
+            return Err(Stuck(message("{} has no {}: its only stationary point is a {}", &words)));
+        };
+        let positive = message("{} has no {} where {} is positive", &[words[0], words[1], &unknown]);
+        Err(Stuck(
+            positive + &message("; for the other root, give `assume {}`", &[&Relation::with_zero(unknown, Sign::Less)]),
+        ))
+    }
+
+    /// The unknown whose negative root a condition, from this place on, has ruled out.
+    fn taken_as_positive(&self, first: usize) -> Option<Term> {
+        let is_assumed = |unknown: &Term| {
+            self.page.conditions[first..].contains(&Relation::with_zero(unknown.clone(), Sign::Greater).into())
+        };
+        self.unknown_terms().into_iter().find(is_assumed)
     }
 
     /// The function to differentiate, under its usual letter: the expression, or the logarithm of a likelihood.

@@ -9,7 +9,7 @@ use super::words::message;
 use super::{Goal, Task, shapes};
 use crate::check::derivation::Context;
 use crate::finding::Span;
-use crate::scope::{Fault, Scope};
+use crate::scope::{Fault, Scope, index_bounds};
 use crate::syntax::{self, Chain, Comparison, Connective, Declaration, Dialect, Form, Formula, Side, Tree};
 use crate::term::{Fact, Node, Operator, Relation, Sign, Spelling, Term};
 
@@ -18,15 +18,36 @@ pub enum Subject {
     Equations(Vec<Relation>),
 }
 
+impl Subject {
+    /// One term with all its parts.
+    fn whole(&self) -> Term {
+        match self {
+            Subject::Expression(expression) => expression.clone(),
+            Subject::Equations(equations) => Term::sum(equations.iter().map(Relation::difference).collect()),
+        }
+    }
+}
+
 /// The desk, with the declarations on its page, and what the goal is about.
 pub fn read(task: &Task) -> Result<(Desk, Subject), String> {
     let (desk, subject) = read_with(task, &task.given)?;
     let is_shaped = |line: &String| matches!(syntax::parse_declaration(line), Ok(Declaration::Shaped { .. }));
-    let implied = match (&subject, &desk.unknowns[..]) {
-        _ if task.given.iter().any(is_shaped) => Vec::new(),
-        (Subject::Expression(expression), [unknown]) => shapes::implied(expression, &unknown.term),
+    let is_random = |line: &String| {
+        matches!(syntax::parse_declaration(line), Ok(Declaration::Random(_) | Declaration::Independent(_)))
+    };
+    let whole = subject.whole();
+    let mut implied = match &desk.unknowns[..] {
+        [unknown] if !task.given.iter().any(is_shaped) => shapes::implied(&whole, &unknown.term),
         _ => Vec::new(),
     };
+    implied.extend(shapes::random(&whole).filter(|_| !task.given.iter().any(is_random)));
+    for Unknown { term, .. } in &desk.unknowns {
+        term.each_child(&mut |index| {
+            let is_real = index.is_bare_name() && index.head().is_some_and(|name| !name.kind().integer);
+            let line = (is_real && term.head().is_some()).then(|| message("integer {}", &[index]));
+            implied.extend(line.filter(|line| !implied.contains(line)));
+        });
+    }
     if implied.is_empty() {
         return Ok((desk, subject));
     }
@@ -59,18 +80,28 @@ fn read_with(task: &Task, given: &[String]) -> Result<(Desk, Subject), String> {
         page.facts.extend(context.facts.get(id).map(|statement| Fact { id, statement: statement.clone() }));
     }
     let subject = subject(&formula, text, &task.goal, &context.scope)?;
-    let whole = match &subject {
-        Subject::Expression(expression) => expression.clone(),
-        Subject::Equations(equations) => Term::sum(equations.iter().map(Relation::difference).collect()),
-    };
+    let whole = subject.whole();
     for size in sizes(&whole) {
         page.know(Relation::new(size, Sign::AtLeast, Term::number(1)).into());
     }
     let unknowns = unknowns(&task.goal, &whole, &context.scope)?;
+    unknowns.iter().flat_map(|unknown| index_bounds(&whole, &unknown.term)).for_each(|bound| page.know(bound));
     let style = Style::new(&whole, &unknowns.iter().map(|unknown| unknown.symbol.clone()).collect::<Vec<_>>());
     let is_polynomial = style.degree(&whole).is_some() && !unknowns.iter().any(Unknown::is_square);
     let taken = names_in(&whole, &given);
-    Ok((Desk { page, style, unknowns, means: task.means, is_polynomial, scales_are_positive: false, taken }, subject))
+    Ok((
+        Desk {
+            page,
+            style,
+            unknowns,
+            means: task.means,
+            is_polynomial,
+            scales_are_positive: false,
+            sought: "solution",
+            taken,
+        },
+        subject,
+    ))
 }
 
 /// The place of the `SSE(s)` in `SSE(s) = …`.

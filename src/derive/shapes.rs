@@ -1,8 +1,8 @@
-//! The shapes that ‖y − Xβ‖² implies, for a task that declares none.
+//! The declarations that ‖y − Xβ‖² or E((X − c)²) implies, for a task that has none.
 
 use super::monomial::{Monomial, monomials};
 use crate::syntax::{Notation, show};
-use crate::term::{Function, Node, Term};
+use crate::term::{Function, Node, Spelling, Term};
 
 /// Declarations for an expression with a norm or a transpose in it, which was read as if all were numbers.
 ///
@@ -10,6 +10,7 @@ use crate::term::{Function, Node, Term};
 /// the names that are added to that product of n entries. Any other capital is n × n, and a name that is added to the
 /// unknown or transposed has its size.
 pub fn implied(expression: &Term, unknown: &Term) -> Vec<String> {
+    let expression = &with_transposes(expression);
     if !expression.any(&mut |part| matches!(**part, Node::Apply(Function::Norm | Function::Transpose, _))) {
         return Vec::new();
     }
@@ -33,6 +34,10 @@ pub fn implied(expression: &Term, unknown: &Term) -> Vec<String> {
                     note(matrix, "n x p");
                     "n"
                 }
+                [.., matrix, last] if last != unknown && !is_capital(last) && is_transposed_capital(matrix) => {
+                    note(last, "n");
+                    continue;
+                }
                 [only] if only == unknown => "p",
                 _ => continue,
             };
@@ -49,6 +54,52 @@ pub fn implied(expression: &Term, unknown: &Term) -> Vec<String> {
         format!("{} {}: {shape}", if shape.len() == 1 { "vector" } else { "matrix" }, show(name, Notation::Unicode))
     };
     shapes.iter().map(declaration).collect()
+}
+
+/// Plain `x^T` before another factor is a transpose, unless T is a name elsewhere or the base has a number in it.
+fn with_transposes(expression: &Term) -> Term {
+    let is_mark =
+        |term: &Term| term.is_bare_name() && term.head().is_some_and(|name| *name.spelling() == Spelling::plain("T"));
+    let read = expression.replace(&mut |part| {
+        let Node::Mul(factors) = &**part else { return None };
+        let factor = |(place, factor): (usize, &Term)| match &**factor {
+            Node::Pow(base, mark) if is_mark(mark) && place + 1 < factors.len() && !is_rate(base) => {
+                with_transposes(base).apply(Function::Transpose)
+            }
+            _ => with_transposes(factor),
+        };
+        Some(Term::product(factors.iter().enumerate().map(factor).collect()))
+    });
+    if read.any(&mut |part| is_mark(part)) { expression.clone() } else { read }
+}
+
+/// 1 + r, or a letter such as γ that is raised to a number of periods.
+fn is_rate(base: &Term) -> bool {
+    let is_number = |term: &Term| term.as_number().is_some();
+    match &**base {
+        Node::Add(terms) => terms.iter().any(is_number),
+        Node::Name(name, _) => "γρδλφ".contains(&*name.spelling().letters),
+        _ => is_number(base),
+    }
+}
+
+/// `random X, Y`, for the capitals that stand under E, Var or Cov.
+pub fn random(expression: &Term) -> Option<String> {
+    let mut names = Vec::new();
+    expression.each(&mut |moment| {
+        if matches!(**moment, Node::Expectation(_) | Node::Covariance(..)) {
+            moment.each(&mut |part| {
+                let is_variable = is_capital(part) && matches!(&**part, Node::Name(name, _) if !name.kind().integer);
+                let name = is_variable.then(|| show(part, Notation::Unicode));
+                names.extend(name.filter(|name| !names.contains(name)));
+            });
+        }
+    });
+    (!names.is_empty()).then(|| format!("random {}", names.join(", ")))
+}
+
+fn is_transposed_capital(term: &Term) -> bool {
+    matches!(&**term, Node::Apply(Function::Transpose, matrix) if is_capital(matrix))
 }
 
 fn is_capital(term: &Term) -> bool {

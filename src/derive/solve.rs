@@ -183,7 +183,7 @@ impl Desk {
         for row in system.open() {
             let rest = system.roots.iter().fold(row.equation.difference(), |rest, root| root.put_into(&rest));
             if !self.expanded(&system.roots.iter().fold(rest, |rest, root| root.put_into(&rest)))?.is_empty() {
-                return Err(Stuck(message("there is no solution unless {}", &[&row.equation])));
+                return Err(Stuck(message("there is no {} unless {}", &[&self.sought, &row.equation])));
             }
         }
         Ok(())
@@ -310,8 +310,10 @@ impl Desk {
         let names: Vec<_> = open.iter().map(|unknown| unknown.term.clone()).collect();
         let failing = system.open().find(|row| !has_open(row) && row.equation.lhs != row.equation.rhs);
         Stuck(match (system.open().find(has_open), failing) {
-            (_, Some(Row { equation, .. })) if equation.rhs.as_number().is_some() => "there is no solution".into(),
-            (_, Some(row)) => message("there is no solution unless {}", &[&row.equation]),
+            (_, Some(Row { equation, .. })) if equation.rhs.as_number().is_some() => {
+                format!("there is no {}", self.sought)
+            }
+            (_, Some(row)) => message("there is no {} unless {}", &[&self.sought, &row.equation]),
             (Some(row), _) => message("{} can't be solved for {}: it isn't linear", &[&row.equation, &names]),
             (None, None) => message("the equations leave {} undetermined", &[&names]),
         })

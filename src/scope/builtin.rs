@@ -71,6 +71,8 @@ impl Resolver<'_> {
     pub fn builtin(&self, name: &Written, next: Option<&Factor>) -> Option<Builtin> {
         let blackboard = name.stem.font == Font::Blackboard;
         let builtin = Builtin::named(if blackboard && name.is("V") { "Var" } else { &name.stem.letters })?;
+        let base = self.scope.base_of_logarithms.filter(|_| name.is("log") && name.sub.is_none());
+        let builtin = base.map_or(builtin, Builtin::Logarithm);
         let usage = &self.scope.usage;
         let is_letter =
             !name.upright && !blackboard && (name.stem.font != Font::Bold || self.scope.shape_of(&name.stem).is_some());
@@ -88,7 +90,15 @@ impl Resolver<'_> {
     pub fn apply_builtin(&mut self, builtin: Builtin, tree: &Tree, name: &Written, row: &mut Row) -> Resolved {
         let bracketed = argument(row.factors.first()).filter(|(_, inside)| !self.covers_scripts(builtin, inside, row));
         let Some((_, inside)) = bracketed else {
-            let count = self.extent(builtin, row);
+            let mut count = self.extent(builtin, row);
+            if self.scope.document
+                && builtin == Builtin::Plain(Function::Log)
+                && count > 1
+                && is_ratio_before_bracket(row)
+            {
+                self.guessing("the bracket may be inside or outside the logarithm");
+                count = 1;
+            }
             let operand = self.operand(tree, row, count)?;
             return self.with_scripts(builtin, tree, name, vec![operand]);
         };
@@ -198,4 +208,11 @@ impl Resolver<'_> {
             _ => return unreadable(tree, "expected one argument"),
         })
     }
+}
+
+/// Whether `row` starts as that of ln (p/q)·(b − a) does, with a fraction that isn't one of numbers.
+fn is_ratio_before_bracket(row: &Row) -> bool {
+    let is_ratio =
+        |tree: &Tree| matches!(&tree.form, Form::Fraction(_, below) if !matches!(below.form, Form::Number(_)));
+    matches!(row.factors, [first, next, ..] if is_ratio(first.tree) && argument(Some(next)).is_some())
 }

@@ -5,7 +5,7 @@ use super::row::{Item, Items, Row};
 use super::written::{Factor, Written, any, factors, is_number, items};
 use super::{head_of, unhat};
 use crate::syntax::{Big, Comparison, Derivative, Form, Scripts, Tree};
-use crate::term::{Binder, Call, Function, Node, Operator, Range, Term};
+use crate::term::{Binder, Call, Function, Node, Operator, Range, Relation, Sign, Sorts, Statement, Term};
 
 /// The highest order of a derivative.
 const HIGHEST_ORDER: usize = 64;
@@ -301,5 +301,31 @@ impl Resolver<'_> {
             Binder { variable, range, conditions: Vec::new(), written: true },
             body?,
         )))
+    }
+}
+
+/// 1 ≤ k ≤ n, if `by` is xₖ and every sum of its family in `body` runs from 1 to n.
+pub fn index_bounds(body: &Term, by: &Term) -> Vec<Statement> {
+    let is_free = |index: &Term| index.is_bare_name() && index.has(Sorts::FREE_NAME);
+    let Node::Name(family, indices) = &**by else { return Vec::new() };
+    let Some((index, [])) = indices.split_first().filter(|(index, _)| is_free(index)) else { return Vec::new() };
+    let mut ranges = Vec::new();
+    body.each(&mut |part| {
+        if let Node::Big(Operator::Sum | Operator::Product, binder, summand) = &**part {
+            let member = Term::new(Node::Name(family.clone(), vec![Term::name(&binder.variable)]));
+            ranges.extend(summand.any(&mut |part| *part == member).then_some(&binder.range));
+        }
+    });
+    match ranges.split_first() {
+        Some((range @ Range::Between(low, high), others))
+            if others.iter().all(|other| other == range)
+                && [low, high].iter().all(|end| {
+                    super::is_closed(end) && ***end != Node::Infinity && !end.any(&mut |part| part == index)
+                }) =>
+        {
+            let bound = |sign, end: &Term| Relation::new(index.clone(), sign, end.clone()).into();
+            vec![bound(Sign::AtLeast, low), bound(Sign::AtMost, high)]
+        }
+        _ => Vec::new(),
     }
 }

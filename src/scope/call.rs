@@ -83,7 +83,7 @@ impl Resolver<'_> {
             return true;
         }
         if !habits.called {
-            if is_function_letter(name) {
+            if is_function_letter(name) || ["Δ", "δ", "D"].iter().any(|operator| name.is(operator)) {
                 self.guessing("a bracket may hold an argument or a factor");
             }
             return false;

@@ -23,6 +23,8 @@ pub enum Unfoldable {
     TooLarge,
     /// It is differentiated by one member of a defined family, beside others.
     DefinedVariable,
+    /// It is dy/dx, where both are given in terms of t.
+    Parametric,
 }
 
 impl std::fmt::Display for Unfoldable {
@@ -30,6 +32,7 @@ impl std::fmt::Display for Unfoldable {
         f.write_str(match self {
             Unfoldable::TooLarge => "the definitions unfold beyond the limit on the size of a step",
             Unfoldable::DefinedVariable => "sumwise can't differentiate by one member of a defined family",
+            Unfoldable::Parametric => "both are defined by a third name: differentiate each by that, and divide",
         })
     }
 }
@@ -242,8 +245,13 @@ impl<'a> Unfolding<'a> {
         let Some((symbol, indices)) = head_of(name).filter(|_| self.definition(name).is_some()) else {
             return term.map(&mut |part| self.term(part));
         };
-        let inside = Term::new(Node::Derivative(self.hiding([symbol], |this| this.term(body)), by.clone()));
-        let value = self.term(name);
+        let (body, value) = (self.hiding([symbol], |this| this.term(body)), self.term(name));
+        let is_shared =
+            &mut |part: &Term| part.head().is_some_and(|shared| shared.serial() == 0 && value.mentions(shared));
+        if !body.mentions(symbol) && body.any(is_shared) {
+            self.failure = Some(Unfoldable::Parametric);
+        }
+        let inside = Term::new(Node::Derivative(body, by.clone()));
         if indices.is_empty() && name.head().is_some() {
             return Term::new(Node::At { body: inside, variable: symbol.clone(), value });
         }

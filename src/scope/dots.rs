@@ -199,9 +199,12 @@ impl Resolver<'_> {
         while let Some(item) = items.next() {
             let term = match (item, items.peek()) {
                 (Item::Term(term), _) => term,
-                (Item::Dots, next) => {
+                (Item::Dots(is_subtracted), next) => {
                     let last = if let Some(Item::Term(last)) = next { Some(last.clone()) } else { None };
-                    match last.as_ref().and_then(|last| self.fill(operator, &mut terms, last)) {
+                    // In 1 − 2 + 3 − … + 7 the signs alternate.
+                    let keeps_sign =
+                        |last: &&Term| operator != Operator::Sum || is_subtracted == matches!(***last, Node::Neg(_));
+                    match last.as_ref().filter(keeps_sign).and_then(|last| self.fill(operator, &mut terms, last)) {
                         Some(series) => {
                             items.next();
                             series

@@ -31,11 +31,12 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use calculus::index_bounds;
 pub use declare::Meaning;
 pub use definitions::{Definitions, head_of};
 pub use dots::UNREAD_DOTS;
 pub use graft::Rootstock;
-pub use infer::{stated_matrices, stated_shapes};
+pub use infer::Stated;
 pub use mean::mean;
 pub use survey::{chain_sides, trees};
 
@@ -94,6 +95,8 @@ pub struct Scope {
     document: bool,
     /// The file has matrices, so shapes are checked and I is the identity.
     matrices: bool,
+    /// The base of `log`, if the text gives one. Otherwise it is e.
+    base_of_logarithms: Option<u8>,
     /// A function may stand without its arguments.
     has_functions: bool,
     words: words::Words,

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::builtin::Builtin;
 use super::resolve::{Resolved, Resolver};
 use super::shape::is_one;
 use super::written::{Factor, Written, factors};
@@ -31,7 +32,8 @@ impl<'r, 't> Row<'r, 't> {
 /// A term or factor, or the dots between two.
 pub enum Item {
     Term(Term),
-    Dots,
+    /// With whether a minus sign stands before them.
+    Dots(bool),
 }
 
 pub type Items = SmallVec<[Item; 6]>;
@@ -57,7 +59,7 @@ impl Resolver<'_> {
         let mut row = Row { factors: &all, later: rest };
         if all[0].tree.form == Form::Dots {
             row.take(1);
-            items.push(Item::Dots);
+            items.push(Item::Dots(first.by == Plus::Minus));
         }
         let trailing = row.factors.len() > 1 && row.factors.last().is_some_and(|last| last.tree.form == Form::Dots);
         row.factors = &row.factors[..row.factors.len() - usize::from(trailing)];
@@ -70,7 +72,7 @@ impl Resolver<'_> {
                 Plus::Other(_) => -(self.either_sign() * term),
             }));
         }
-        items.extend(trailing.then_some(Item::Dots));
+        items.extend(trailing.then_some(Item::Dots(first.by == Plus::Minus)));
         *later = row.later;
         Ok(())
     }
@@ -111,10 +113,13 @@ impl Resolver<'_> {
     pub fn product(&mut self, row: &mut Row) -> Resolved {
         let mut items = Items::new();
         let mut divisions = 0;
+        if row.factors.windows(2).any(is_measure) {
+            self.guessing("a word after a number may be a unit");
+        }
         while let Some(&Factor { by, tree }) = row.factors.first() {
             if tree.form == Form::Dots {
                 row.take(1);
-                items.push(Item::Dots);
+                items.push(Item::Dots(false));
                 continue;
             }
             let closes = matches!(tree.form, Form::Evaluated(..)) || matches!(by, Times::Slash | Times::Other(_));
@@ -222,4 +227,10 @@ fn is_mixed_number(row: &[Factor]) -> bool {
         && rest.first().is_none_or(|next| {
             next.by != Times::Beside && matches!(next.tree.form, Form::Number(_) | Form::Fraction(..))
         })
+}
+
+/// 3 bits.
+fn is_measure(pair: &[Factor]) -> bool {
+    let is_unit = |word: &str| word.len() > 1 && word.chars().all(char::is_lowercase) && Builtin::named(word).is_none();
+    matches!((&pair[0].tree.form, &pair[1].tree.form), (Form::Number(_), Form::Word(word) | Form::Text(word)) if is_unit(word))
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::Scope;
 use super::resolve::Resolver;
 use super::written::{Written, any, argument, factors, is_usual_index, letter};
+use super::{Scope, Stated};
 use crate::syntax::{Chain, Comparison, Declaration, Form, Formula, Side, Tree};
 use crate::term::{Accent, Font, Spelling};
 
@@ -63,17 +63,18 @@ impl Scope {
         scope
     }
 
-    /// The scope of a document. Kinds are inferred from all its formulas, unless they are declared or
-    /// among the `matrices` that its words name.
-    pub fn for_document(declarations: &[&Declaration], formulas: &[&Formula], matrices: &[Spelling]) -> Self {
-        let mut scope = Scope { document: true, has_functions: true, ..Scope::default() };
+    /// The scope of a document. Kinds are inferred from all its formulas, unless they are declared or stated.
+    pub fn for_document(declarations: &[&Declaration], formulas: &[&Formula], stated: &Stated) -> Self {
+        let declarations = &declarations.iter().copied().chain(&stated.shapes).collect::<Vec<_>>();
+        let base_of_logarithms = stated.base_of_logarithms;
+        let mut scope = Scope { document: true, has_functions: true, base_of_logarithms, ..Scope::default() };
         scope.words.infer(formulas, formulas.iter().flat_map(|formula| sides(formula)));
         scope.survey(declarations, formulas);
         // The first size that is stated for a name holds. A declaration that can't be read is the caller's to report.
         for declaration in declarations.iter().rev() {
             scope.declare(declaration).ok();
         }
-        scope.infer_kinds(formulas, matrices);
+        scope.infer_kinds(formulas, &stated.matrices);
         scope
     }
 

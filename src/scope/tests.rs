@@ -8,7 +8,7 @@ use crate::term::{Node, Term};
 /// The first side of the last formula, and what was guessed about it.
 fn read(texts: &[&str]) -> (Term, Option<&'static str>) {
     let formulas: Vec<Formula> = texts.iter().map(|text| parse_formula(text, Dialect::Latex)).collect();
-    let mut scope = Scope::for_document(&[], &formulas.iter().collect::<Vec<_>>(), &[]);
+    let mut scope = Scope::for_document(&[], &formulas.iter().collect::<Vec<_>>(), &super::Stated::default());
     let last = formulas.last().unwrap();
     scope.approach(last);
     let reading = scope.read(last.chains[0].first.as_ref().unwrap().as_ref().unwrap()).unwrap();
@@ -124,7 +124,7 @@ fn sizes_are_read_from_the_words_around_a_name() {
         Here $B$ is a $2 \\times 2$ matrix, and there $B$ is a $3 \\times 3$ matrix. It takes $n \\times n$ steps, $k$ each.";
     let source = Source::new(Format::Markdown, text).unwrap();
     let document = document::read(&source, &Macros::default());
-    let shapes = super::stated_shapes(&document, &super::prose::parse(&document));
+    let shapes = super::Stated::new(&document, &super::prose::parse(&document)).shapes;
     let declared =
         ["matrix A: m x n", "matrix \\mu: n x 1"].map(|line| crate::syntax::parse_declaration(line).unwrap());
     assert_eq!(shapes, declared);

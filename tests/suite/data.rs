@@ -161,3 +161,17 @@ fn a_plot_marks_the_optimum_and_keeps_headers_as_text() {
     assert_eq!(curve.matches("<circle").count(), 1 + 3);
     assert!(run(&[&LINE[..], &options].concat(), table).plot.contains("Contours at"));
 }
+
+#[test]
+fn no_digit_is_given_that_rounding_has_made() {
+    let fit = |model: &str, table: &str| run(&[&format!("Σ(yᵢ − m·{model} − c)²"), "--minimize", "m,c"], table);
+    let roots = fit("√xᵢ", "x,y\n1,2\n4,4\n9,6\n");
+    assert_eq!((&roots.json["values"]["m"], &roots.json["values"]["c"]), (&json!(2.0), &json!(0.0)));
+    for table in ["x,y\n2,1\n2,2\n2,3\n", "x,y\n1700000000,1\n1700000010,2\n1700000020,3\n"] {
+        assert!(fit("√xᵢ", table).errors.contains("breaks the condition"), "{table}");
+    }
+    // The slope is 1,700,000.99999…, and the rounded logarithms give about eight digits of it.
+    let slope = fit("log xᵢ", "x,y\n1700000,1\n1700001,2\n1700002,3\n");
+    assert_eq!(slope.json["values"]["m"], json!(1_700_001.0));
+    assert!(fit("log xᵢ", "x,y\n170000000000,1\n170000000010,2\n170000000020,3\n").errors.contains("six digits"));
+}

@@ -134,6 +134,22 @@ fn a_whole_number_before_a_fraction_needs_a_sign() {
 }
 
 #[test]
+fn what_reads_two_ways_is_refused() {
+    assert_eq!(last("6:3 = 2").verdict, Verdict::Unreadable);
+    assert_eq!(last("H: 6/3 = 2").verdict, Proved);
+    let curve = "let x = t²\nlet y = t³\n";
+    assert_eq!(last(&format!("{curve}dy/dx = 0")).verdict, Verdict::Unreadable);
+    assert_eq!(last(&format!("{curve}(dy/dt)/(dx/dt) = 3t/2")).verdict, Proved);
+}
+
+#[test]
+fn an_arrow_says_where_it_is_judged() {
+    assert_eq!(last("x² = x ⟺ x²/x = 1").conditions, ["x ≠ 0"]);
+    assert_eq!(last("√x = 2 ⟺ x = 4 or x = −4").conditions, ["x ≥ 0"]);
+    assert_eq!(last("assume x > 0\nx² = x ⟺ x²/x = 1").conditions, [""; 0]);
+}
+
+#[test]
 fn a_false_inequality_gets_the_sign_that_holds() {
     assert_eq!(last("Σxᵢ² > 0").reason.unwrap(), "it is proved with ≥ here");
     assert_eq!(last("−2x < 4 ⟺ x < −2").reason.unwrap(), "it is proved with > here");

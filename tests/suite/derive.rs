@@ -185,3 +185,25 @@ fn deep_nesting_fits_however_small_the_stack_starts() {
         assert_eq!(crate::common::finish(&mut shell).status, 0, "{limit}");
     }
 }
+
+#[test]
+fn a_root_has_the_sign_that_is_asked_for() {
+    let solution = |derivation: Derivation| derivation.steps().last().unwrap().rhs.clone();
+    assert_eq!(solution(derived("x³ = −8", Goal::Solve, "x", &[])), "x = −2");
+    assert_eq!(solution(derived("x² = 4", Goal::Solve, "x", &["assume x < 0"])), "x = −2");
+    let positive = derived("x/(1 + x²)", Goal::Minimize, "x", &[]);
+    assert!(positive.shortfall().unwrap().contains("no minimum where x is positive"));
+    assert_eq!(derived("x/(1 + x²)", Goal::Minimize, "x", &["assume x < 0"]).nature(), Some(Nature::Minimum));
+}
+
+#[test]
+fn the_notation_implies_what_is_not_declared() {
+    let listing = |expression, goal, unknown| {
+        derived(expression, goal, unknown, &[]).listing(None).print(ListingFormat::Drv, false)
+    };
+    assert!(listing("x^T A x", Goal::Differentiate, "x").contains("∂f/∂x = Aᵀx + A·x"));
+    assert!(listing("X^T X β = X^T y", Goal::Solve, "β").contains("β = (XᵀX)⁻¹Xᵀy"));
+    assert!(!listing("(1 + r)^T·c", Goal::Differentiate, "r").contains("vector"));
+    assert!(listing("E((X − c)²)", Goal::Minimize, "c").contains("c = E(X)"));
+    assert!(listing("Σxᵢ²", Goal::Differentiate, "xₖ").contains("∂f/∂xₖ = 2xₖ"));
+}

@@ -103,7 +103,7 @@ fn comments_stay_text() {
 fn an_unproved_step_is_never_shown_as_proved() {
     let steps = [
         ("(a + b)² = a² + b²   by expand", 1, "FALSE"),
-        ("∫₀¹ t dt = 1/2   by expand", 3, "NOT PROVED"),
+        ("∫₀¹ exp(t) dt = e − 1   by expand", 3, "NOT PROVED"),
         ("a + * b = 1", 3, "UNREADABLE"),
     ];
     for ((text, status, mark), format) in

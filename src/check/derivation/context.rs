@@ -6,9 +6,9 @@ use crate::check::search::{Search, Witness};
 use crate::check::verdict::{Facts, Reach, Relevant, contradiction, free_symbols};
 use crate::finding::Span;
 use crate::model::Opaque;
-use crate::scope::{Definitions, Fault, Meaning, Scope, head_of, parsed, trees};
+use crate::scope::{Definitions, Fault, Meaning, Scope, head_of, index_bounds, parsed, trees};
 use crate::syntax::{Chain, Comparison, Declaration, Formula, Tree};
-use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Statement, Symbol, Term};
+use crate::term::{Claim, Fact, FactId, Node, Relation, Sign, Sorts, Statement, Symbol, Term};
 
 /// The most declarations that are read again after one name has changed its meaning.
 const MOST_REVISED: usize = 256;
@@ -120,7 +120,23 @@ impl<'a> Context<'a> {
     /// The facts that bear on `claim`, and the conventions.
     pub fn relevant(&self, claim: &Claim, reach: Reach) -> Relevant {
         let mut relevant = self.facts.relevant(claim, reach);
-        let conventions = self.scope.counts(claim).into_iter().zip(FIRST_CONVENTION..);
+        let mut conventions = self.scope.counts(claim);
+        for side in claim.sides().filter(|side| side.has(Sorts::DERIVATIVE)) {
+            side.each(&mut |part| {
+                let Node::Derivative(body, by) = &**part else { return };
+                let mut index = None;
+                by.each_child(&mut |child| index = child.head());
+                // What the file says of the index comes first.
+                if index.is_some_and(|index| {
+                    self.users.get(index).is_none_or(|users| {
+                        users.iter().all(|&user| !matches!(self.premises[user].declaration, Declaration::Assume(_)))
+                    })
+                }) {
+                    conventions.extend(index_bounds(body, by));
+                }
+            });
+        }
+        let conventions = conventions.into_iter().zip(FIRST_CONVENTION..);
         relevant.facts.extend(conventions.map(|(statement, id)| Fact { id: FactId(id), statement }));
         relevant
     }

@@ -1,5 +1,6 @@
 //! The verdict on one step of a derivation file, with its laws or its repair.
 
+use super::undeclared::undeclared;
 use super::{Checker, Read, Written, step_at};
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::check::misconception::misconception;
@@ -105,6 +106,9 @@ impl Checker<'_> {
                 return step;
             }
         };
+        if let Some(advice) = undeclared(&claim, self.has_random, self.has_matrices) {
+            return Step { reason: Some(advice), ..step };
+        }
         let near = self.context.relevant(&claim, Reach::Near);
         let far = || Some(self.context.relevant(&claim, Reach::Far)).filter(|far| far.facts.len() > near.facts.len());
         self.settle(task, step, &claim, &near, &far)

@@ -2,6 +2,7 @@
 
 mod context;
 mod judge;
+mod undeclared;
 
 pub use context::Context;
 
@@ -31,6 +32,10 @@ pub fn derivation(text: &str, laws: bool) -> Findings {
         text,
         laws,
         context: Context::new(&declarations, &formulas),
+        has_random: declarations
+            .iter()
+            .any(|line| matches!(line, Declaration::Random(_) | Declaration::Independent(_))),
+        has_matrices: declarations.iter().any(|line| matches!(line, Declaration::Shaped { .. })),
         assumed: FxHashSet::default(),
         findings: Findings::default(),
     };
@@ -53,6 +58,8 @@ struct Checker<'a> {
     text: &'a str,
     laws: bool,
     context: Context<'a>,
+    has_random: bool,
+    has_matrices: bool,
     /// The text of each `assume` so far. To repeat one adds nothing.
     assumed: FxHashSet<&'a str>,
     findings: Findings,
@@ -179,7 +186,15 @@ impl<'a> Checker<'a> {
             tree: side.as_ref().ok(),
             reading: parsed(side).and_then(|tree| self.context.scope.read(tree)),
         };
-        missing.into_iter().chain(chain_sides(chain).map(read)).collect()
+        let mut sides: Vec<Read> = missing.into_iter().chain(chain_sides(chain).map(read)).collect();
+        // What stands before a colon is a label, as in `H₀: μ = 0`, unless both touch it.
+        if let (Some(label), Some(Read { tree: Some(first), reading })) = (&chain.case, sides.first_mut())
+            && label.span.end + 1 == first.span.start
+        {
+            *reading =
+                Fault::unread(&(label.span.end..first.span.start), "write a ratio with `/`, and a space after a label");
+        }
+        sides
     }
 
     /// Judges the links of a chain, but for the first `given`.
@@ -216,6 +231,7 @@ impl<'a> Checker<'a> {
         let sides: Vec<Vec<Read>> = chains.iter().map(|chain| self.read(chain)).collect();
         let chains: Vec<_> = chains.iter().zip(&sides).collect();
         let mut before: Option<Vec<Vec<Written>>> = None;
+        let mut was_whole = true;
         for system in chains.chunk_by(|_, (next, _)| arrow(next.connective).is_none()) {
             let arrow = arrow(system[0].0.connective).filter(|_| before.is_some());
             let (mut after, mut carried): (Vec<Vec<Written>>, Vec<Vec<Written>>) = Default::default();
@@ -225,7 +241,7 @@ impl<'a> Checker<'a> {
                 for written in take_relations(&mut all, arrow.is_none()) {
                     let whole = carry(written, chain, sides);
                     for (list, written) in [(&mut after, written), (&mut carried, whole)] {
-                        match list.last_mut().filter(|_| chain.connective == Connective::Or) {
+                        match list.last_mut().filter(|last| is_alternative(chain, written, last)) {
                             Some(alternatives) => alternatives.push(written),
                             None => list.push(vec![written]),
                         }
@@ -233,7 +249,14 @@ impl<'a> Checker<'a> {
                 }
                 rest.extend(all);
             }
+            let is_whole = system.iter().all(|(chain, _)| !chain.links.is_empty());
             match (arrow, &before) {
+                (Some(_), _) if !(is_whole && was_whole) => {
+                    let reason = || Some("part of it, or of the line before, is no equation".into());
+                    let open =
+                        |written: &Written| Step { reason: reason(), ..step_at(written.link, Verdict::Undecided) };
+                    self.findings.steps.extend(after.iter().flatten().map(open));
+                }
                 (Some(arrow), Some(before)) => self.judge_arrow(before, arrow, &after),
                 _ => self.premise(&after),
             }
@@ -247,7 +270,7 @@ impl<'a> Checker<'a> {
                 }
                 self.findings.steps.push(step);
             }
-            before = Some(carried);
+            (before, was_whole) = (Some(carried), is_whole);
         }
     }
 
@@ -286,18 +309,31 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Removes from a chain's links those that an arrow is about: all of `0 < x < 1`, and else the first, or in a
+/// Removes from a chain's links those that an arrow is about: all of `0 < x < 1` or `x = y = 0`, and else the first, or in a
 /// premise such as `S′ = 2s − 4 = 0` the last. The others are claims of their own.
 fn take_relations<'a>(all: &mut Vec<Written<'a>>, is_premise: bool) -> Vec<Written<'a>> {
     let starts_with_zero = all
         .first()
         .and_then(|first| first.left.reading.as_ref().ok())
         .is_some_and(|left| left.term.as_number().is_some());
+    let is_name = |side: &Read| side.reading.as_ref().is_ok_and(|side| matches!(*side.term, Node::Name(..)));
     match all.len() {
+        _ if all.first().is_some_and(|first| is_name(first.left) && is_name(first.right)) => std::mem::take(all),
         _ if all.iter().all(|written| sign_of(written.link) != Ok(Sign::Equal)) => std::mem::take(all),
         count if is_premise && !starts_with_zero => all.split_off(count - 1),
         _ => all.drain(..1).collect(),
     }
+}
+
+/// Whether an equation is another way for the `last` to hold: after `or`, or in `x = 2, x = −2`.
+fn is_alternative(chain: &Chain, written: Written, last: &[Written]) -> bool {
+    let is_root = |root: &Written| {
+        sign_of(root.link) == Ok(Sign::Equal)
+            && root.left.tree == written.left.tree
+            && root.left.reading.as_ref().is_ok_and(|left| left.term.is_bare_name())
+    };
+    chain.connective == Connective::Or
+        || (chain.connective == Connective::Comma && last.iter().chain([&written]).all(is_root))
 }
 
 /// After `s = A = B`, the next arrow starts from s = B.

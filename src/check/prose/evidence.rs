@@ -8,7 +8,10 @@ use super::custom::Custom;
 use super::judge::Case;
 use super::prover::{Prover, Support, halves};
 use super::relevance::has_idle_premises;
-use super::slip::{Census, has_root, has_unread_dots, may_have_acronym, swaps_like_for_like, totals, unknowns};
+use super::slip::{
+    Census, has_root, has_unread_dots, is_literal, may_be_complex, may_have_acronym, swaps_like_for_like, totals,
+    unknowns,
+};
 use super::solving::System;
 use crate::check::misconception::misconception;
 use crate::check::repair::{Hand, Judge, Mend, Suspect, Suspicion, Written, repair};
@@ -72,8 +75,10 @@ impl Checker<'_> {
         ahead: Option<&Term>,
         excuse: Option<&Support>,
     ) -> Option<Accusation> {
-        let has_acronym = [&case.relation.lhs, &case.relation.rhs].into_iter().any(may_have_acronym);
-        if case.guessed || case.link.hedged || has_acronym || self.ledger.repeats(&case.relation) {
+        let is_unclear = [&case.relation.lhs, &case.relation.rhs]
+            .into_iter()
+            .any(|side| may_have_acronym(side) || may_be_complex(side));
+        if case.guessed || !case.link.is_meant() || is_unclear || self.ledger.repeats(&case.relation) {
             return None;
         }
         let custom = Custom::new(&self.ledger, ahead.into_iter().chain([&case.relation.rhs]));
@@ -101,7 +106,7 @@ impl Checker<'_> {
     pub(super) fn reshape(&self, case: &Case, hand: Hand) -> Option<Mend> {
         let Case { link, relation, .. } = case;
         let is_plain = relation.sign == Sign::Equal && unknowns([&relation.lhs, &relation.rhs]).is_empty();
-        let is_claim = !case.guessed && !link.hedged && !link.inline && link.voice == Voice::Plain;
+        let is_claim = !case.guessed && link.is_meant() && !link.inline && link.voice == Voice::Plain;
         (is_plain && is_claim).then(|| Charge { misfit: Some(hand), ..Charge::new(self, case, None) }.mend(None))?
     }
 
@@ -110,7 +115,7 @@ impl Checker<'_> {
         let Case { link, relation, .. } = case;
         let Relation { lhs, rhs, .. } = relation;
         if is_numeric(lhs) && is_numeric(rhs) {
-            return lhs.as_number().is_none() || rhs.as_number().is_none();
+            return !(is_literal(lhs) && is_literal(rhs));
         }
         if is_zero(lhs) || is_zero(rhs) || link.demanded {
             return false;
@@ -145,7 +150,7 @@ impl Checker<'_> {
     fn is_bare(&self, case: &Case) -> bool {
         let sides = [&case.relation.lhs, &case.relation.rhs];
         self.trees(case.link).iter().all(|tree| Census::of(tree).is_bare())
-            && sides.iter().any(|side| side.as_number().is_none())
+            && !sides.into_iter().all(is_literal)
             && !sides.iter().any(|side| side.any(&mut |part| matches!(**part, Node::Grid(_))))
     }
 

@@ -2,8 +2,9 @@
 
 use super::Checker;
 use super::evidence::Accusation;
+use super::posing::is_solution;
 use super::prover::{Prover, Support};
-use super::solving::System;
+use super::solving::{Live, System};
 use crate::check::verdict::{contradiction, with};
 use crate::finding::Step;
 use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, names_of, role};
@@ -43,17 +44,21 @@ impl<'a> Checker<'a> {
             self.ledger.notice(&case.relation.lhs);
         }
         self.move_on(&case);
-        let ruling = match self.rule(&case) {
+        let is_apart = self.is_apart(&case);
+        let ruling = match self.rule(&case, is_apart) {
             Ruling::Holds(support) if self.defies_bounds(&case.relation, &support) => Ruling::Open,
             ruling => ruling,
         };
         let is_decided = matches!(ruling, Ruling::Holds(_) | Ruling::Refuted(_));
+        if is_apart && !is_decided && !is_solution(&case.relation) {
+            self.live = Live::default();
+        }
         let step = (!link.inline || is_decided).then(|| self.word(&case, &ruling));
         self.remember(case, ruling);
         step
     }
 
-    fn rule(&mut self, case: &Case) -> Ruling {
+    fn rule(&mut self, case: &Case, is_apart: bool) -> Ruling {
         let Case { link, relation, .. } = case;
         if let Some(role) = role::announced(link, relation, &self.ledger) {
             return Ruling::Given(role);
@@ -93,7 +98,7 @@ impl<'a> Checker<'a> {
             return Ruling::Echo;
         }
         let excuse = excuse.or_else(|| self.excuse(&mut prover, relation, &systems));
-        let accusation = self.accuse(case, &systems, ahead.as_ref(), excuse.as_ref());
+        let accusation = self.accuse(case, if is_apart { &[] } else { &systems }, ahead.as_ref(), excuse.as_ref());
         match (accusation, excuse, implied) {
             (Some(accusation), ..) => Ruling::Refuted(Box::new(accusation)),
             (_, Some(support), _) => Ruling::Holds(Box::new(support)),

@@ -116,7 +116,9 @@ impl Checker<'_> {
         let origin = self.outline.sides[case.link.right].origin;
         let start = origin.formula.locate(case.link.sign.clone()).start;
         let (concludes, is_instance) = (case.link.concludes(), case.link.is_instance);
-        let id = self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid, concludes, is_instance });
+        let is_supposed = matches!(case.link.voice, Voice::Supposing | Voice::Explaining);
+        let id =
+            self.ledger.add_ground(Ground { cell: origin.cell, start, unsaid, concludes, is_supposed, is_instance });
         self.ledger.label(id, &case.link.labels);
         id
     }
@@ -149,6 +151,7 @@ impl Checker<'_> {
         if link.next.is_some() || matches!(link.voice, Voice::Qualifying | Voice::Explaining) {
             return;
         }
+        self.live.is_finished = role::is_value(relation) && self.live.has_unknown(&relation.lhs);
         let premise = |checker: &Self, id, relation| Premise::new(id, relation, link.right, &checker.ledger);
         let last = trail.sound.as_ref().unwrap_or(&relation.rhs);
         let is_stationary = is_derivative(&relation.lhs) && relation.sign == Sign::Equal && !is_numeric(last);

@@ -24,7 +24,7 @@ use self::solving::Live;
 use crate::document::{Content, Document};
 use crate::finding::{Detail, Findings, Problem, Span, Step};
 use crate::scope::prose::{Ground, Item, Ledger, Origin, Outline, Voice, parse, role};
-use crate::scope::{Fault, Reading, Scope};
+use crate::scope::{Fault, Reading, Scope, Stated};
 use crate::syntax::{Declaration, Formula, SyntaxError, parse_declaration};
 use crate::term::{Fact, Sign};
 
@@ -37,13 +37,12 @@ pub fn document(document: &Document, detail: Detail) -> Findings {
             _ => None,
         })
         .collect();
-    let stated = crate::scope::stated_shapes(document, &formulas);
     let outline = Outline::new(document, &formulas);
     let mut checker = Checker {
         scope: Scope::for_document(
-            &declarations.iter().flatten().chain(&stated).collect::<Vec<_>>(),
+            &declarations.iter().flatten().collect::<Vec<_>>(),
             &formulas.iter().collect::<Vec<_>>(),
-            &crate::scope::stated_matrices(document, &formulas),
+            &Stated::new(document, &formulas),
         ),
         outline: &outline,
         detail,

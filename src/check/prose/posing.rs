@@ -4,12 +4,13 @@
 use super::Checker;
 use super::judge::Case;
 use super::solving::Live;
-use crate::scope::prose::{Lead, Link, Names, Role, Voice, alike, is_numeric, names_of};
+use crate::scope::prose::role::is_value;
+use crate::scope::prose::{Entry, Lead, Link, Names, Role, Voice, alike, is_numeric, names_of};
 use crate::syntax::{Comparison, Connective, Form};
 use crate::term::{Node, Relation, Sign, Sorts, Term};
 
 /// The most names in a concrete equation, unless one side is a number.
-const MOST_NAMES: usize = 3;
+const MOST_NAMES: usize = 4;
 
 /// How many links after an equation its solution is looked for.
 const LOOK_AHEAD: usize = 4;
@@ -18,24 +19,38 @@ impl Checker<'_> {
     /// Whether the link sets an equation to be solved, unless it plainly follows from those before it.
     pub(super) fn is_posed(&self, case: &Case) -> bool {
         let Case { link, relation, .. } = case;
-        if !stands_alone(link) || !is_concrete(relation) || is_solution(relation) || is_worked_derivative(relation) {
+        if !self.may_be_problem(case) || is_solution(relation) {
             return false;
         }
+        let is_sibling = || {
+            let outline = shape(relation);
+            self.live.equations().any(|row| is_concrete(row) && shape(row) == outline)
+        };
+        let is_first = self.live.is_finished || self.live.equations().next().is_none();
+        let has_number = is_numeric(&relation.lhs) || is_numeric(&relation.rhs);
         match link.lead {
-            Lead::Posing => true,
-            Lead::Deducing | Lead::General | Lead::Aiming => false,
-            Lead::Silent | Lead::Neutral => {
-                let mut earlier = self.live.equations().peekable();
-                let is_first = earlier.peek().is_none_or(|last| is_solution(last));
-                let outline = shape(relation);
-                earlier.any(|row| is_concrete(row) && shape(row) == outline) || (is_first && self.is_solved_soon(case))
-            }
+            Lead::Posing | Lead::Listing => true,
+            Lead::General | Lead::Aiming => false,
+            _ if self.live.is_finished && has_number => true,
+            Lead::Deducing => false,
+            Lead::Silent | Lead::Neutral => is_sibling() || (is_first && self.is_solved_soon(case)),
         }
     }
 
-    /// Forgets what was being solved, once words have set a new equation in the same names.
+    /// Whether nothing ties a concrete equation to the rows before it, so that it is no slip if it doesn't follow.
+    ///
+    /// Where a derivative has been taken, the words between rows are mostly about setting it to zero.
+    pub(super) fn is_apart(&self, case: &Case) -> bool {
+        let has_turned = matches!(case.link.lead, Lead::Neutral | Lead::Posing | Lead::Listing);
+        self.may_be_problem(case)
+            && !self.ledger.has_derivative
+            && !is_value(&case.relation)
+            && (has_turned || self.live.is_finished)
+    }
+
+    /// Forgets what was being solved, once a new equation is set in the same names.
     pub(super) fn turn_to(&mut self, case: &Case) {
-        if case.link.lead != Lead::Silent {
+        if case.link.lead != Lead::Silent || self.live.is_finished {
             self.forget(&names(&case.relation), |_| true);
         }
     }
@@ -46,24 +61,30 @@ impl Checker<'_> {
         self.change_case(case);
     }
 
-    /// "Now assume x ≤ 0" ends the case x ≥ 0, and all that was found about x in it.
+    /// "Now assume x ≤ 0" ends the case x ≥ 0, and "for λ = 1" the case λ = 3, with all that was found in them.
     fn change_case(&mut self, Case { link, relation, .. }: &Case) {
         let is_bound = |sign| !matches!(sign, Sign::Equal | Sign::Unequal);
-        if link.voice == Voice::Plain || !is_bound(relation.sign) {
+        let is_in_words = link.inline && link.lead != Lead::Deducing && relation.lhs.is_bare_name();
+        if link.voice == Voice::Plain && !is_in_words {
             return;
         }
-        let is_opposite = |old: &Relation| {
-            is_bound(old.sign)
-                && old.sign.is_upper_bound() != relation.sign.is_upper_bound()
-                && alike(&old.lhs, &relation.lhs)
-                && alike(&old.rhs, &relation.rhs)
+        let is_other = |old: &Entry| match (old.relation.sign, relation.sign) {
+            _ if !alike(&old.relation.lhs, &relation.lhs) => false,
+            (Sign::Equal, Sign::Equal) => old.role == Role::Setting && is_value(relation) && old.relation != *relation,
+            (a, b) => {
+                is_bound(a)
+                    && is_bound(b)
+                    && a.is_upper_bound() != b.is_upper_bound()
+                    && alike(&old.relation.rhs, &relation.rhs)
+            }
         };
         let own = names(relation);
-        let Some(start) = self.ledger.constraints(&own).find(|old| is_opposite(&old.relation)).map(|old| old.id) else {
-            return;
-        };
+        let Some(start) = self.ledger.constraints(&own).find(|old| is_other(old)).map(|old| old.id) else { return };
         self.live = Live::default();
-        self.ledger.retire(|entry| entry.id >= start && !entry.role.defines() && !entry.subject.is_disjoint(&own));
+        self.ledger.retire(|entry, _| {
+            let is_kept = entry.role.defines() && !entry.subject.is_subset(&own);
+            entry.id >= start && !is_kept && !entry.subject.is_disjoint(&own)
+        });
     }
 
     /// What is said for all x can't rest on an equation for x alone.
@@ -77,11 +98,23 @@ impl Checker<'_> {
         }
     }
 
+    /// A concrete equation in a row of its own, which no arrow leads to.
+    fn may_be_problem(&self, Case { link, relation, .. }: &Case) -> bool {
+        link.previous.is_none()
+            && link.next.is_none()
+            && !matches!(link.connective, Connective::Implies | Connective::Equivalent)
+            && !matches!(link.voice, Voice::Qualifying | Voice::Explaining)
+            && is_concrete(relation)
+            && !is_worked_derivative(relation)
+            && !self.prover(relation).unfolded().claim.sides().any(is_abstract)
+    }
+
     fn forget(&mut self, unknowns: &Names, is_meant: impl Fn(&Relation) -> bool) {
         self.live = Live::default();
-        self.ledger.retire(|entry| {
+        self.ledger.retire(|entry, ground| {
             let Relation { sign, .. } = entry.relation;
-            let is_solved = matches!(entry.role, Role::Condition | Role::Equation | Role::Refuted);
+            let is_solved =
+                matches!(entry.role, Role::Condition | Role::Equation | Role::Refuted) && !ground.is_supposed;
             is_solved && sign == Sign::Equal && entry.subject.is_subset(unknowns) && is_meant(&entry.relation)
         });
     }
@@ -107,25 +140,18 @@ impl Checker<'_> {
     }
 }
 
-/// A row with one sign, which no arrow leads to.
-fn stands_alone(link: &Link) -> bool {
-    link.previous.is_none()
-        && link.next.is_none()
-        && !matches!(link.connective, Connective::Implies | Connective::Equivalent)
-        && !matches!(link.voice, Voice::Qualifying | Voice::Explaining)
-}
-
 fn names(relation: &Relation) -> Names {
     names_of([&relation.lhs, &relation.rhs])
+}
+
+fn is_abstract(side: &Term) -> bool {
+    side.has(Sorts::MATRIX | Sorts::MOMENT | Sorts::DEFINED)
+        || side.any(&mut |part| matches!(**part, Node::Big(..) | Node::Call(_)))
 }
 
 /// An equation in a few plain names.
 fn is_concrete(relation: &Relation) -> bool {
     let sides = [&relation.lhs, &relation.rhs];
-    let is_abstract = |side: &Term| {
-        side.has(Sorts::MATRIX | Sorts::MOMENT | Sorts::DEFINED)
-            || side.any(&mut |part| matches!(**part, Node::Big(..) | Node::Call(_)))
-    };
     relation.sign == Sign::Equal
         && !sides.into_iter().any(is_abstract)
         && match sides.map(is_numeric) {
@@ -136,7 +162,7 @@ fn is_concrete(relation: &Relation) -> bool {
 }
 
 /// A name alone on the left, which the right side lacks.
-fn is_solution(relation: &Relation) -> bool {
+pub fn is_solution(relation: &Relation) -> bool {
     matches!(&*relation.lhs, Node::Name(name, _) if !relation.rhs.mentions(name))
 }
 

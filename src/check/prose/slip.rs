@@ -135,6 +135,22 @@ pub fn has_unread_dots(side: &Term) -> bool {
     side.any(&mut |part| matches!(&**part, Node::Call(call) if call.function.spelling().letters == UNREAD_DOTS))
 }
 
+/// A number as it is written, with or without a sign.
+pub fn is_literal(side: &Term) -> bool {
+    if let Node::Neg(size) = &**side { size } else { side }.as_number().is_some()
+}
+
+/// Whether i is a factor somewhere and an index nowhere, and so may be √−1.
+pub fn may_be_complex(side: &Term) -> bool {
+    let is_unit = |term: &Term| {
+        let term = if let Node::Neg(size) = &**term { size } else { term };
+        term.is_bare_name()
+            && term.head().is_some_and(|name| name.serial() == 0 && *name.spelling() == Spelling::plain("i"))
+    };
+    side.any(&mut |part| matches!(&**part, Node::Mul(factors) if factors.iter().any(is_unit)))
+        && !side.any(&mut |part| matches!(&**part, Node::Name(_, indices) if indices.iter().any(is_unit)))
+}
+
 /// Whether two plain capitals stand side by side as numbers. TP is as likely one name as a product.
 pub fn may_have_acronym(side: &Term) -> bool {
     let is_capital = |factor: &Term| match &**factor {

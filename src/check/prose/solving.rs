@@ -61,6 +61,8 @@ pub struct Live {
     stationary: Vec<Premise>,
     /// The rows that are refuted.
     wrong: Vec<Premise>,
+    /// The last row has found the value of an unknown.
+    pub is_finished: bool,
 }
 
 impl Live {
@@ -78,6 +80,10 @@ impl Live {
 
     pub fn add_wrong(&mut self, row: Premise) {
         keep(&mut self.wrong, row);
+    }
+
+    pub fn has_unknown(&self, name: &Term) -> bool {
+        name.head().is_some_and(|name| self.rows.iter().any(|row| row.names.contains(name)))
     }
 
     /// The rows, the latest first, and then the conditions.

@@ -98,7 +98,7 @@ impl Edits<'_> {
             let reason =
                 if operator { format!("`{text}` is missing") } else { format!("a factor `{text}` is missing") };
             let fits = |&at: &usize| match operator {
-                true => at < count,
+                true => at < count && self.text(&term.factors[at].span()) != text,
                 false => self.matrices || at == if under_sum { count } else { front },
             };
             for at in (front..=count).filter(fits).collect::<Vec<_>>() {

@@ -5,7 +5,7 @@ use super::outline::{Addend, Factor, Place, base_of, is_transpose, scripts_of, s
 use super::pen::{glue, lowered};
 use crate::finding::Span;
 use crate::syntax::{Bracket, Form, Tree};
-use crate::term::Accent;
+use crate::term::{Accent, Operator};
 
 /// The longest product whose factors are put in other orders.
 const SHUFFLED_FACTORS: usize = 10;
@@ -200,10 +200,18 @@ impl Edits<'_> {
     fn move_across_sum(&mut self, term: &Addend) {
         for pair in term.factors.windows(2) {
             let [name, sum] = pair else { continue };
-            if !name.is_operator() && name.digits().is_none() && matches!(sum.tree.form, Form::Big(_)) {
+            if let Form::Big(big) = &sum.tree.form
+                && !name.is_operator()
+                && name.digits().is_none()
+            {
+                let noun = match big.operator {
+                    Ok(Operator::Product) => "product",
+                    Ok(Operator::Integral) => "integral",
+                    _ => "sum",
+                };
                 let (factor, operator) = (self.text(&name.span()), self.text(&sum.span()));
                 let text = format!("{operator} {factor}{}", self.pen.times().trim());
-                self.add(5, name.span().start..sum.span().end, text, format!("`{factor}` belongs under the sum"));
+                self.add(5, name.span().start..sum.span().end, text, format!("`{factor}` belongs under the {noun}"));
             }
         }
     }

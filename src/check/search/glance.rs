@@ -239,6 +239,10 @@ fn misleads(part: &Term) -> bool {
         Node::Big(Operator::Sum | Operator::Product, Binder { range: Range::Between(_, end), .. }, _) => {
             **end == Node::Infinity
         }
+        // A proof works out the integral of a polynomial.
+        Node::Big(Operator::Integral, Binder { range: Range::Between(..), .. }, integrand) => {
+            !integrand.any(&mut |part| matches!(**part, Node::Call(_) | Node::Apply(..)))
+        }
         Node::Derivative(body, _) => body.any(&mut |part| matches!(**part, Node::Big(Operator::Integral, ..))),
         _ => false,
     }

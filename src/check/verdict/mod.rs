@@ -12,7 +12,8 @@ use super::search::{Effort, Search, Witness};
 use crate::algebra::{Proof, Settings, Unproved, prove};
 use crate::laws::LawSet;
 use crate::model::Counterexample;
-use crate::term::{Claim, Fact, FactId, Relation, Statement};
+use crate::scope::is_closed;
+use crate::term::{Claim, Fact, FactId, Node, Operator, Range, Relation, Sign, Sorts, Statement, Term};
 
 /// The operations for disproving one fact by the others. Facts that only need a large n are tried at each step.
 const DENIAL_WORK: u64 = 40_000;
@@ -33,7 +34,7 @@ pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
         Witness::Refutes(counterexample) => return Outcome::Refuted(counterexample),
         Witness::Agrees => {}
         Witness::NotFound => {
-            if let Some(ids) = contradiction(facts, 0) {
+            if let Some(ids) = contradiction(&with(facts, &ranges(claim)), 0) {
                 return Outcome::Undecided(Unproved::Contradiction(ids));
             }
         }
@@ -43,6 +44,25 @@ pub fn decide(search: &mut Search, claim: &Claim, facts: &[Fact]) -> Outcome {
         Err(doubt @ (Unproved::Contradiction(_) | Unproved::Undefined)) => Outcome::Undecided(doubt),
         Err(doubt) => search.refute(Effort::Full).map_or(Outcome::Undecided(doubt), Outcome::Refuted),
     }
+}
+
+/// That the ranges in `claim` aren't empty, which a proof takes for granted.
+fn ranges(claim: &Claim) -> Vec<Statement> {
+    let mut ranges = Vec::new();
+    let mut note = |part: &Term| {
+        if let Node::Big(Operator::Sum | Operator::Product, binder, _) = &**part
+            && let Range::Between(low, high) = &binder.range
+            && binder.conditions.is_empty()
+            && is_closed(low)
+            && is_closed(high)
+            && high.has(Sorts::FREE_NAME)
+        {
+            let range = Relation::new(high.clone(), Sign::AtLeast, low.clone()).into();
+            ranges.extend((!ranges.contains(&range)).then_some(range));
+        }
+    };
+    claim.sides().for_each(|side| side.each(&mut note));
+    ranges
 }
 
 /// The facts that can't all hold, if the opposite of one, from the place `first` on, follows from those before it.

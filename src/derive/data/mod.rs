@@ -5,6 +5,8 @@ mod figure;
 mod float;
 mod sums;
 
+use std::cmp::Ordering;
+
 use unicode_normalization::UnicodeNormalization;
 
 pub use decimal::{Decimal, NotANumber};
@@ -19,6 +21,9 @@ use crate::term::{Function, Relation, Sign, Statement, Symbol, Term};
 use figure::Sketch;
 use float::Float;
 use sums::Sums;
+
+/// How much of a value may be due to rounding.
+const DRIFT: f64 = 1e-6;
 
 /// Takes a table row by row, in constant memory, and then gives the value of each unknown.
 pub struct Tally {
@@ -135,33 +140,46 @@ impl Tally {
         {
             return Err(message("the sums run to {}{}", &[size, &format!(", but there are {rows} rows").as_str()]));
         }
-        let mut known: Vec<_> = self.sums.values().into_iter().map(|(name, value)| (name, Real::from(value))).collect();
-        self.take_settings(&mut known);
-        self.test_conditions(&known)?;
-        let values = self.evaluate_roots(&mut known)?;
-        self.test_conditions(&known)?;
+        let (mut known, mut shaken) = (self.known(false), self.known(true));
+        self.test_conditions(&known, &shaken)?;
+        let mut values = self.evaluate_roots(&mut known)?;
+        if values.iter().any(|value| value.exact.is_none()) {
+            keep_sure_digits(&mut values, &self.evaluate_roots(&mut shaken)?)?;
+        } else {
+            shaken.clone_from(&known);
+        }
+        self.test_conditions(&known, &shaken)?;
         let figure = self.sketch.map(|sketch| sketch.finish(&self.sums, &known, &values, headers)).transpose()?;
         Ok(Estimate { rows: rows.unsigned_abs(), values, figure })
     }
 
-    /// Gives λ its value, after `assume λ = 5`.
-    fn take_settings(&self, known: &mut Vec<(Symbol, Real)>) {
+    /// The values of the sums, and of λ after `assume λ = 5`.
+    fn known(&self, is_shaken: bool) -> Vec<(Symbol, Real)> {
+        let mut known: Vec<_> = self.sums.values(is_shaken).into_iter().map(|(name, sum)| (name, sum.into())).collect();
         for (Relation { lhs, sign, rhs }, _) in &self.conditions {
             if let (Some(name), Sign::Equal, Ok(value)) = (lhs.head(), sign, model::evaluate(rhs, &[]))
-                && missing_name(lhs, known).is_some()
+                && missing_name(lhs, &known).is_some()
                 && self.roots.iter().all(|root| root.unknown.symbol != *name)
             {
                 known.push((name.clone(), value));
             }
         }
+        known
     }
 
     /// Tests those conditions that have a value.
-    fn test_conditions(&self, known: &[(Symbol, Real)]) -> Result<(), String> {
+    fn test_conditions(&self, known: &[(Symbol, Real)], shaken: &[(Symbol, Real)]) -> Result<(), String> {
         for (relation, difference) in &self.conditions {
-            let order = model::evaluate(difference, known).ok().and_then(|value| value.sign());
+            let (Ok(value), Ok(other)) = (model::evaluate(difference, known), model::evaluate(difference, shaken))
+            else {
+                continue;
+            };
+            // What changes by half when the last digits are shaken is 0, as far as they can tell.
+            let is_noise = (value.to_f64() - other.to_f64()).abs() > value.to_f64().abs() / 2.0;
+            let order = if is_noise { Some(Ordering::Equal) } else { value.sign() };
             if order.is_some_and(|order| !model::admits(relation.sign, order)) {
-                return Err(message("the data breaks the condition {}", &[relation]));
+                let doubt = if is_noise { ", or all but breaks it" } else { "" };
+                return Err(message("the data breaks the condition {}{}", &[relation, &doubt]));
             }
         }
         Ok(())
@@ -197,6 +215,24 @@ impl Tally {
         let open = || (0..values.len()).filter(|&place| values[place].is_none());
         open().find(|&place| open().all(|other| !self.roots[other].unknown.is_in(&self.roots[place].value)))
     }
+}
+
+/// Drops the digits that move when the rounded factors are shaken. Fails if that is more than [`DRIFT`] of a value.
+fn keep_sure_digits(values: &mut [Value], shaken: &[Value]) -> Result<(), String> {
+    // A value that should be 0 has no digit of its own.
+    let least = DRIFT * values.iter().fold(1.0, |largest, value| value.value.abs().max(largest));
+    for (Value { name, value, .. }, other) in values.iter_mut().zip(shaken) {
+        let drift = (*value - other.value).abs();
+        if drift > DRIFT * value.abs().max(least) {
+            return Err(format!("rounding leaves fewer than six digits of {name}: the data vary too little"));
+        }
+        if drift > DRIFT * DRIFT * value.abs() {
+            let decimals = value.abs().log10().floor() - drift.log10().ceil();
+            *value =
+                if decimals < 0.0 { 0.0 } else { format!("{value:.*e}", decimals as usize).parse().unwrap_or(*value) };
+        }
+    }
+    Ok(())
 }
 
 fn missing_name(formula: &Term, known: &[(Symbol, Real)]) -> Option<Term> {

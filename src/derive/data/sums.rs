@@ -1,7 +1,8 @@
 //! The sums over the rows that some formulas need, gathered in one pass and in constant memory.
 //!
 //! The laws of sums bring each formula to sums of products of columns, which are added up exactly. A factor that is
-//! no column, such as log yᵢ or 1/xᵢ, is rounded to 17 digits on each row and then treated as one.
+//! no column, such as log yᵢ or 1/xᵢ, is rounded to 17 digits on each row and then treated as one. Such sums are also
+//! taken with the last digit shaken, which shows how much of a result the rounding leaves.
 
 use super::decimal::{Decimal, Total};
 use super::float::{Float, compile};
@@ -27,6 +28,8 @@ enum Source {
 struct Sum {
     factors: Vec<Source>,
     total: Total,
+    /// The total with its rounded factors shaken, if it has any.
+    shaken: Option<Total>,
     /// What stands for it in the formulas.
     name: Symbol,
 }
@@ -42,7 +45,8 @@ pub struct Sums {
     computed: Vec<(Term, Float)>,
     /// The row's number and cells as floats, and then its computed factors.
     floats: Vec<f64>,
-    rounded: Vec<Decimal>,
+    /// Each computed factor of the row, rounded and shaken.
+    rounded: Vec<[Decimal; 2]>,
 }
 
 impl Sums {
@@ -97,7 +101,8 @@ impl Sums {
         }
         let place = self.sums.iter().position(|sum| sum.factors == factors).unwrap_or_else(|| {
             let name = Symbol::new(Spelling::plain(&format!("sum {}", self.sums.len())), Kind::default());
-            self.sums.push(Sum { factors, total: Total::default(), name });
+            let shaken = factors.iter().any(|source| matches!(source, Source::Computed(_))).then(Total::default);
+            self.sums.push(Sum { factors, total: Total::default(), shaken, name });
             self.sums.len() - 1
         });
         Some(Term::number(coefficient) * Term::name(&self.sums[place].name))
@@ -151,34 +156,43 @@ impl Sums {
     pub fn add_row(&mut self, cells: &[Decimal]) -> Result<(), String> {
         self.rounded.clear();
         for (factor, function) in &self.computed {
-            self.rounded
-                .push(Decimal::rounded(function(&self.floats)).ok_or_else(|| message("{} has no value", &[factor]))?);
+            let value = function(&self.floats);
+            let both = Decimal::rounded(value).zip(Decimal::rounded(shaken(value)));
+            self.rounded.push(both.ok_or_else(|| message("{} has no value", &[factor]))?.into());
         }
         let row = Decimal::from(self.rows);
         for sum in &mut self.sums {
-            let mut factors = sum.factors.iter().map(|source| match *source {
-                Source::Row => &row,
-                Source::Column(place) => &cells[place],
-                Source::Computed(place) => &self.rounded[place],
-            });
-            let mut product = factors.next().map_or(Decimal::from(1), Decimal::clone);
-            factors.for_each(|factor| product *= factor);
-            sum.total.add(product);
+            for (way, total) in std::iter::once(&mut sum.total).chain(&mut sum.shaken).enumerate() {
+                let mut factors = sum.factors.iter().map(|source| match *source {
+                    Source::Row => &row,
+                    Source::Column(place) => &cells[place],
+                    Source::Computed(place) => &self.rounded[place][way],
+                });
+                let mut product = factors.next().map_or(Decimal::from(1), Decimal::clone);
+                factors.for_each(|factor| product *= factor);
+                total.add(product);
+            }
         }
         Ok(())
     }
 
     /// The value of each name that stands for a sum or a size.
-    pub fn values(&self) -> Vec<(Symbol, Rational)> {
+    pub fn values(&self, is_shaken: bool) -> Vec<(Symbol, Rational)> {
+        let value = |sum: &Sum| sum.shaken.as_ref().filter(|_| is_shaken).unwrap_or(&sum.total).value();
         let sizes = self.sizes.iter().filter_map(|size| Some((size.head()?.clone(), self.rows.into())));
-        sizes.chain(self.sums.iter().map(|sum| (sum.name.clone(), sum.total.value()))).collect()
+        sizes.chain(self.sums.iter().map(|sum| (sum.name.clone(), value(sum)))).collect()
     }
 
     /// Whether a formula rests on a sum of rounded numbers.
     pub fn is_rounded(&self, formula: &Term) -> bool {
-        let is_computed = |source: &Source| matches!(source, Source::Computed(_));
-        self.sums.iter().any(|sum| sum.factors.iter().any(is_computed) && formula.mentions(&sum.name))
+        self.sums.iter().any(|sum| sum.shaken.is_some() && formula.mentions(&sum.name))
     }
+}
+
+/// `value` made larger by a few units in its last place. Equal values stay equal.
+fn shaken(value: f64) -> f64 {
+    let units = fastrand::Rng::with_seed(value.to_bits()).u8(1..=16);
+    value * (1.0 + f64::from(units) * f64::EPSILON)
 }
 
 /// Replaces each outermost Σ or ∏.

@@ -6,7 +6,7 @@ mod random;
 mod stated;
 
 pub use matrices::Exceptions;
-pub use stated::{stated_matrices, stated_shapes};
+pub use stated::Stated;
 
 use super::Scope;
 use super::resolve::Resolver;

@@ -1,4 +1,4 @@
-//! Shapes that a document states in words: "X is an n × p matrix", "the p × 1 coefficients β", "the matrix A".
+//! What a document states in words: "X is an n × p matrix", "the p × 1 coefficients β", "logs are to base 2".
 
 use rustc_hash::FxHashSet;
 
@@ -19,6 +19,23 @@ const VERBS: [&str; 5] = ["is", "are", "be", "as", "denotes"];
 const PREPOSITIONS: [&str; 6] = ["of", "in", "for", "by", "from", "to"];
 const NOUNS: [&str; 8] =
     ["matrix", "matrices", "vector", "vectors", "coefficients", "structure", "covariance", "weights"];
+
+/// What a document's words say of its names.
+#[derive(Default)]
+pub struct Stated {
+    pub shapes: Vec<Declaration>,
+    /// Matrices whose sizes aren't given.
+    pub matrices: Vec<Spelling>,
+    pub base_of_logarithms: Option<u8>,
+}
+
+impl Stated {
+    /// `formulas` has one for each block.
+    pub fn new(document: &Document, formulas: &[Formula]) -> Self {
+        let text = Text(document, formulas);
+        Stated { shapes: stated_shapes(text), matrices: stated_matrices(text), base_of_logarithms: stated_base(text) }
+    }
+}
 
 /// The words of `prose`, without the targets of links. `None` if there are many, or a clause ends among them.
 fn phrase(prose: &str) -> Option<Vec<&str>> {
@@ -88,8 +105,7 @@ fn is_matrix_noun(word: &str) -> bool {
 /// The capitals that the prose calls matrices: "the matrix A", "let A and B be square matrices".
 ///
 /// Only those that meet in one side count. On its own, a matrix behaves as a number does.
-pub fn stated_matrices(document: &Document, formulas: &[Formula]) -> Vec<Spelling> {
-    let text = Text(document, formulas);
+fn stated_matrices(text @ Text(_, formulas): Text) -> Vec<Spelling> {
     let mut stated = FxHashSet::default();
     let mut first = 0;
     for place in (0..formulas.len()).filter(|&place| text.inline(Some(place)).is_some()) {
@@ -120,9 +136,8 @@ pub fn stated_matrices(document: &Document, formulas: &[Formula]) -> Vec<Spellin
     meeting.into_iter().collect()
 }
 
-/// The shapes that the prose gives to names. `formulas` has one for each block. A name with two gets neither.
-pub fn stated_shapes(document: &Document, formulas: &[Formula]) -> Vec<Declaration> {
-    let text = Text(document, formulas);
+/// The shapes that the prose gives to names. A name with two gets neither.
+fn stated_shapes(text @ Text(_, formulas): Text) -> Vec<Declaration> {
     let (prose, inline) = (|place| text.prose(place), |place| text.inline(place));
     let mut stated: Vec<(Tree, (Tree, Tree))> = Vec::new();
     for place in 0..formulas.len() {
@@ -144,4 +159,28 @@ pub fn stated_shapes(document: &Document, formulas: &[Formula]) -> Vec<Declarati
         columns: Some(columns.clone()),
     };
     stated.iter().filter(is_steady).map(declare).collect()
+}
+
+/// The base of `log`, after "all logarithms are to base 2" or "log means log₂".
+fn stated_base(text @ Text(document, formulas): Text) -> Option<u8> {
+    let base = |word: &str| match word.trim_matches(|letter: char| !letter.is_alphanumeric()) {
+        "2" | "two" => Some(2),
+        "10" | "ten" => Some(10),
+        _ => None,
+    };
+    let written = |place: Option<usize>| match &document.blocks.get(place?)?.content {
+        Content::Inline(formula) => Some(formula.text().trim()),
+        _ => None,
+    };
+    (0..formulas.len()).find_map(|place| {
+        let (prose, next) = (text.prose(Some(place))?, written(Some(place + 1)));
+        if written(place.checked_sub(1)) == Some(r"\log")
+            && matches!(prose.trim(), "means" | "denotes" | "is" | "stands for")
+        {
+            return base(next?.strip_prefix(r"\log_")?);
+        }
+        let sentence = ["logarithms ", " logs "].iter().find_map(|noun| prose.split_once(noun))?.1.split('.').next()?;
+        let mut words = sentence.split_whitespace().take(MOST_WORDS + 2).skip_while(|word| *word != "base");
+        words.next().and(words.next().or(next)).and_then(base).filter(|_| sentence.starts_with("are "))
+    })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Names, names_of, transposed, varied};
+use super::names::{Names, is_derivative, names_of, transposed, varied};
 use super::pattern::{Key, alike, as_written};
 use crate::term::{Fact, FactId, NameFilter, Node, Relation, Sign, Statement, Symbol, Term};
 
@@ -43,6 +43,8 @@ pub struct Ground {
     pub unsaid: Vec<Statement>,
     /// It is what a theorem asserts.
     pub concludes: bool,
+    /// The words lay it down, as "let" and "assume" do.
+    pub is_supposed: bool,
     /// It holds at the index that it names, and not at all of them.
     pub is_instance: bool,
 }
@@ -82,12 +84,15 @@ pub struct Ledger {
     transposed: FxHashMap<Symbol, usize>,
     /// The variables of differentiation in this section.
     varied: FxHashSet<Symbol>,
+    /// Whether this section has taken a derivative.
+    pub has_derivative: bool,
 }
 
 impl Ledger {
     pub fn start_section(&mut self) {
         self.section += 1;
         self.varied.clear();
+        self.has_derivative = false;
     }
 
     pub fn add_ground(&mut self, ground: Ground) -> FactId {
@@ -126,9 +131,11 @@ impl Ledger {
     }
 
     /// Ends the life of the late entries that the text has left behind.
-    pub fn retire(&mut self, is_left: impl Fn(&Entry) -> bool) {
+    pub fn retire(&mut self, is_left: impl Fn(&Entry, &Ground) -> bool) {
         let late = self.entries.iter_mut().rev().take(RECALL).take_while(|entry| entry.section == self.section);
-        late.for_each(|entry| entry.is_retired |= is_left(entry));
+        for entry in late {
+            entry.is_retired |= self.grounds.get(entry.id.0 as usize).is_some_and(|ground| is_left(entry, ground));
+        }
     }
 
     /// Notes that the latest entry may have been meant for one example only.
@@ -174,6 +181,7 @@ impl Ledger {
     pub fn notice(&mut self, side: &Term) {
         names_of([side]).into_iter().for_each(|name| *self.seen.entry(name).or_default() += 1);
         self.varied.extend(varied(side));
+        self.has_derivative |= !self.varied.is_empty() || is_derivative(side);
         transposed(side).into_iter().for_each(|matrix| *self.transposed.entry(matrix).or_default() += 1);
     }
 

@@ -3,7 +3,7 @@
 use super::words::{Lead, Sentence, Voice, denies, hedges, singles_out};
 use crate::document::{self, Block, Content, Document, Passage};
 use crate::finding::Span;
-use crate::syntax::{self, Comparison, Connective, Dialect, Form, Note, Times, Tree};
+use crate::syntax::{self, Bracket, Comparison, Connective, Dialect, Form, Note, Times, Tree};
 use crate::term::Font;
 
 /// The formula that something was written in.
@@ -49,10 +49,14 @@ pub struct Link<'a> {
     pub is_premise: bool,
     /// It is marked `!`.
     pub demanded: bool,
-    /// The author says that it isn't exact, or isn't true.
+    /// The author says that it isn't exact, or rests on something said in words.
     pub hedged: bool,
+    /// The author says that it is false, or asks whether it is.
+    pub is_denied: bool,
     /// It is assumed at one value of its index, as the hypothesis of an induction is.
     pub is_instance: bool,
+    /// Its section is about things that don't commute.
+    pub is_noncommutative: bool,
     pub labels: Vec<&'a str>,
     /// The labels over its sign.
     pub reasons: Vec<&'a str>,
@@ -61,6 +65,11 @@ pub struct Link<'a> {
 }
 
 impl Link<'_> {
+    /// Whether the author vouches for it as it stands, so that it can be held against them.
+    pub fn is_meant(&self) -> bool {
+        !self.hedged && !self.is_denied
+    }
+
     /// Whether it is what a theorem asserts, and so no fact in the proof.
     pub fn concludes(&self) -> bool {
         self.in_theorem && self.voice == Voice::Plain
@@ -119,6 +128,8 @@ struct Reader<'a> {
     in_theorem: bool,
     /// Where the links of the block just read begin.
     latest: usize,
+    /// The words since the last display have set a name to a number, so the next one starts another case.
+    has_new_value: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -130,7 +141,7 @@ impl<'a> Reader<'a> {
                 if let links @ [_, ..] = &mut self.outline.links[latest..] {
                     let (is_denied, is_instance) = (denies(prose), singles_out(prose));
                     for link in links {
-                        link.hedged |= is_denied;
+                        link.is_denied |= is_denied;
                         link.is_instance |= is_instance && link.voice != Voice::Plain;
                     }
                 }
@@ -140,6 +151,7 @@ impl<'a> Reader<'a> {
             Content::Display(formula) => {
                 self.formula(origin(formula), parsed, false);
                 self.sentence.pass_display(formula.text());
+                self.has_new_value = false;
             }
             Content::Declaration(formula) => self.outline.items.push(Item::Declaration(origin(formula))),
             Content::Heading(title) => {
@@ -168,6 +180,15 @@ impl<'a> Reader<'a> {
         let start = self.outline.links.len();
         if inline && formula.chains.iter().filter_map(|chain| chain.first.as_ref()?.as_ref().ok()).any(is_finite_ring) {
             self.sentence.leave_the_reals();
+        }
+        for link in formula.chains.iter().flat_map(|chain| &chain.links).filter(|_| inline) {
+            match (link.comparison, link.side.as_ref().map(|side| &side.form)) {
+                (Comparison::Other('∈'), Ok(Form::Bracket(Bracket::Curly, set))) if is_few_numbers(set) => {
+                    self.sentence.hedge()
+                }
+                (Comparison::EQUAL, Ok(Form::Number(_))) => self.has_new_value = true,
+                _ => {}
+            }
         }
         let spoken = if !inline && self.sentence.voice == Voice::Case { Voice::Granting } else { self.sentence.voice };
         let mut voice = spoken;
@@ -213,7 +234,8 @@ impl<'a> Reader<'a> {
             None if inline => return,
             None => self.tail,
         };
-        let mut restates = self.restated(chain).filter(|_| !aside);
+        let is_new_case = self.has_new_value && self.outline.links.len() == self.latest;
+        let mut restates = self.restated(chain).filter(|_| !aside && !is_new_case);
         for link in &chain.links {
             let (place, right) = (self.outline.links.len(), self.side(&link.side, formula, origin));
             let previous = tail.and_then(|tail| tail.last_link);
@@ -230,13 +252,19 @@ impl<'a> Reader<'a> {
                 restates: restates.take(),
                 connective: chain.connective,
                 voice,
-                lead: if place == self.latest { self.sentence.lead } else { Lead::Silent },
+                lead: if place == self.latest || self.sentence.lead == Lead::Listing {
+                    self.sentence.lead
+                } else {
+                    Lead::Silent
+                },
                 inline,
                 in_theorem: self.in_theorem,
                 is_premise: false,
                 demanded: link.notes.contains(&Note::Demanded),
                 hedged: self.sentence.is_hedged() || remarks(link).any(|words| words == "?" || hedges(words)),
+                is_denied: self.sentence.warns,
                 is_instance: self.sentence.is_inductive() && previous.is_none(),
+                is_noncommutative: self.sentence.is_noncommutative(),
                 labels: labels(formula, link.row),
                 reasons: link.notes.iter().filter_map(reference).collect(),
                 cited: self.sentence.cited.clone(),
@@ -264,6 +292,11 @@ impl<'a> Reader<'a> {
 /// `i = 1, …, n`.
 fn is_enumeration(chain: &syntax::Chain) -> bool {
     matches!(&chain.links[..], [syntax::Link { side: Ok(Tree { form: Form::List(_), .. }), .. }])
+}
+
+/// The inside of {0, 1} or {−1, 1}.
+fn is_few_numbers(set: &Tree) -> bool {
+    matches!(&set.form, Form::List(pair) if matches!(&pair[..], [_, last] if matches!(last.tree.form, Form::Number(_) | Form::Sum(_))))
 }
 
 /// ℤ₇, 𝔽ₚ or ℤ/7ℤ.

@@ -16,7 +16,7 @@ pub fn announced(link: &Link, relation: &Relation, ledger: &Ledger) -> Option<Ro
         Comparison::Defines | Comparison::DefinedAs => Some(of_equation(relation, ledger)),
         _ if link.voice == Voice::Qualifying => Some(Role::Setting),
         // What is supposed for a contradiction is false.
-        _ if link.voice == Voice::Supposing && link.hedged && relation.sign != Sign::Equal => Some(Role::Setting),
+        _ if link.voice == Voice::Supposing && link.is_denied && relation.sign != Sign::Equal => Some(Role::Setting),
         _ if link.inline && relation.sign != Sign::Equal && (is_plain(&relation.lhs) || is_plain(&relation.rhs)) => {
             Some(if link.voice == Voice::Case { Role::Setting } else { Role::Equation })
         }
@@ -88,7 +88,7 @@ fn is_plain(side: &Term) -> bool {
 }
 
 /// `n = 158`.
-fn is_value(relation: &Relation) -> bool {
+pub fn is_value(relation: &Relation) -> bool {
     let is_name = matches!(**as_written(&relation.lhs), Node::Name(..) | Node::Pow(..));
     relation.sign == Sign::Equal && is_name && definable(&relation.lhs).is_some() && is_numeric(&relation.rhs)
 }

@@ -30,6 +30,8 @@ pub enum Lead {
     Deducing,
     /// "solve", "we need": it is a new problem.
     Posing,
+    /// "solve each of these": so is every row, until the next words.
+    Listing,
     /// "for all", "identity": it holds whatever was being solved.
     General,
     /// "we must show": it is still to be proved.
@@ -56,11 +58,30 @@ const CASE: &[&str] = &[
 const ASSERTING: &[&str] =
     &["then", "thus", "hence", "therefore", "so", "obtain", "get", "gives", "yields", "becomes", "have", "follows"];
 const EXPLAINING: &[&str] = &["where", "with", "here", "wherein"];
-const POSING: &[&str] = &["solve", "solves", "satisfy", "satisfies", "satisfying", "need", "require", "want"];
+const POSING: &[&str] = &["solve", "solves", "satisfy", "satisfies", "satisfying", "need", "require", "want", "try"];
 
 /// The starts of words for what is done to both sides of an equation.
-const MOVES: &[&str] =
-    &["add", "subtract", "multipl", "divid", "simplif", "rearrang", "cancel", "collect", "factor", "equivalent", "i.e"];
+const MOVES: &[&str] = &[
+    "add",
+    "subtract",
+    "multipl",
+    "divid",
+    "simplif",
+    "rearrang",
+    "cancel",
+    "collect",
+    "factor",
+    "equivalent",
+    "i.e",
+    "expand",
+    "squaring",
+    "substitut",
+    "plug",
+    "rewrit",
+    "becom",
+    "reduc",
+    "impl",
+];
 
 /// The starts of words that say that a formula isn't meant exactly, or is shown as a warning.
 const HEDGES: &[&str] = &[
@@ -75,14 +96,46 @@ const HEDGES: &[&str] = &[
     "asymptotic",
     "tempt",
     "modulo",
+    "instead",
+    "convention",
+    "floating",
+    "legendre",
 ];
+
+/// The starts of words for a hypothesis that is seldom put in a formula.
+const PROPERTIES: &[&str] = &["centred", "centered", "standardi", "symmetry", "skew-sym", "antisym"];
+
+/// Pairs of words that say that a formula isn't meant exactly, or not in ordinary arithmetic.
+const HEDGING_PAIRS: &[(&[&str], &[&str])] = &[
+    (&["up"], &["to"]),
+    (&["would"], &["need", "have", "require", "mean", "get"]),
+    (&["first", "leading", "lowest"], &["order"]),
+    (&["leave", "leaving"], &["out"]),
+    (&["single", "double", "finite"], &["precision"]),
+    (&["same"], &["distribution"]),
+    (&["integer"], &["division"]),
+    (&["no"], &["solution", "solutions"]),
+];
+
+/// Pairs of words after which the section's formulas need not hold for real numbers.
+const FOREIGN_PAIRS: &[(&[&str], &[&str])] = &[
+    (&["boolean"], &["algebra", "arithmetic", "ring"]),
+    (&["in"], &["characteristic", "binary", "octal", "hexadecimal"]),
+    (&["of"], &["unity"]),
+    (&["for", "be"], &["sets"]),
+];
+
+/// The starts of words after which the order of factors matters.
+const NONCOMMUTATIVE: &[&str] =
+    &["anticommut", "noncommut", "non-commut", "nonabel", "non-abel", "commutator", "quaternion", "dihedral"];
 
 /// The starts of words that say that a formula is false, before it or after it.
 const DENIALS: &[&str] =
     &["wrong", "incorrect", "mistake", "fallac", "false", "contradict", "impossib", "absurd", "nonsense"];
 
 /// The starts of words in the title of a section whose formulas need not hold for real numbers.
-const FOREIGN: &[&str] = &["boolean", "modular", "congruen", "mistake", "fallac", "misconception"];
+const FOREIGN: &[&str] =
+    &["boolean", "modular", "congruen", "floating", "permutation", "mistake", "fallac", "misconception"];
 
 /// The words with which a sentence may go on about the formula before it.
 const BACK: &[&str] = &["this", "that", "which", "but", "however", "it"];
@@ -96,6 +149,7 @@ struct Topic {
     /// It is another arithmetic, where 1 + 1 may be 0, or a list of mistakes.
     is_foreign: bool,
     is_induction: bool,
+    is_noncommutative: bool,
 }
 
 /// The sentence being read, which may run over several formulas.
@@ -107,7 +161,7 @@ pub struct Sentence<'a> {
     pub cited: Vec<&'a str>,
     hedged: bool,
     /// It, or the one that has just ended, calls a formula false.
-    warns: bool,
+    pub warns: bool,
     topic: Topic,
     /// What the last words before a display said. Each item of a list that they bring in takes it up.
     last_lead: Lead,
@@ -121,7 +175,8 @@ impl<'a> Sentence<'a> {
     /// The first sentence under a heading.
     pub fn under(title: &str) -> Self {
         let has = |listed: &[&str]| words(title).any(|(word, _)| starts(word, listed));
-        let topic = Topic { is_foreign: has(FOREIGN), is_induction: has(&["induct"]) };
+        let topic =
+            Topic { is_foreign: has(FOREIGN), is_induction: has(&["induct"]), is_noncommutative: has(NONCOMMUTATIVE) };
         Sentence { topic, ..Sentence::default() }
     }
 
@@ -132,12 +187,22 @@ impl<'a> Sentence<'a> {
 
     /// Whether a formula here may be false in ordinary arithmetic, and the author still right.
     pub fn is_hedged(&self) -> bool {
-        self.hedged || self.warns || self.topic.is_foreign
+        self.hedged || self.topic.is_foreign
     }
 
     /// Whether a formula here is the hypothesis of an induction, and so about one index only.
     pub fn is_inductive(&self) -> bool {
         self.topic.is_induction && self.assumes && self.voice != Voice::Plain
+    }
+
+    /// Whether the section is about things whose products depend on their order.
+    pub fn is_noncommutative(&self) -> bool {
+        self.topic.is_noncommutative
+    }
+
+    /// The sentence has said what a name may be, in a way that makes no fact: y ∈ {−1, 1}.
+    pub fn hedge(&mut self) {
+        self.hedged = true;
     }
 
     /// The passage has named a finite ring.
@@ -173,15 +238,19 @@ impl<'a> Sentence<'a> {
 
     fn read_word(&mut self, word: &str, before: &str) {
         let pair = |first: &[&str], second: &[&str]| among(before, first) && among(word, second);
-        self.warns |= starts(word, DENIALS) || among(word, &["never", "spot"]);
-        self.hedged |=
-            starts(word, HEDGES) || pair(&["up"], &["to"]) || pair(&["would"], &["need", "have", "require", "mean"]);
-        self.topic.is_foreign |= pair(&["boolean"], &["algebra", "arithmetic", "ring"])
-            || pair(&["in"], &["characteristic", "binary", "octal", "hexadecimal"]);
+        let pairs = |pairs: &[(&[&str], &[&str])]| pairs.iter().any(|(first, second)| pair(first, second));
+        let asks = matches!(word, "Is" | "Are" | "Does" | "Check");
+        self.warns |= asks || starts(word, DENIALS) || among(word, &["never", "spot"]);
+        self.hedged |= starts(word, HEDGES) || starts(word, PROPERTIES) || pairs(HEDGING_PAIRS);
+        self.topic.is_foreign |= pairs(FOREIGN_PAIRS);
+        self.topic.is_noncommutative |= starts(word, NONCOMMUTATIVE)
+            || pair(&["not"], &["commute"])
+            || pair(&["a"], &["group"]) && self.voice == Voice::Supposing;
         self.topic.is_induction |= starts(word, &["induct"]);
         let asserts = among(word, ASSERTING) || word == "us";
         self.lead = match self.lead {
             _ if pair(&["to", "must", "will"], &["show", "prove"]) => Lead::Aiming,
+            Lead::Posing if among(word, &["these", "each"]) => Lead::Listing,
             _ if among(word, POSING) || pair(&["find"], &["all"]) || pair(&["such"], &["that"]) => Lead::Posing,
             _ if word == "identity" || pair(&["for"], &["all", "every", "any"]) => Lead::General,
             Lead::General => Lead::General,
@@ -213,7 +282,12 @@ impl<'a> Sentence<'a> {
         if self.lead != Lead::Silent {
             self.last_lead = self.lead;
         }
-        (self.hedged, self.warns, self.has_ended, self.lead) = (false, false, false, Lead::Silent);
+        // "True or false?" and "Solve these:" are about each display that follows.
+        (self.hedged, self.warns) = (false, self.warns && self.has_ended);
+        self.has_ended = self.warns || self.lead == Lead::Listing;
+        if self.lead != Lead::Listing {
+            self.lead = Lead::Silent;
+        }
         self.cited.clear();
         self.after_display = true;
     }

@@ -174,7 +174,10 @@ fn declaration(text: &str, keyword: &str, tokens: &mut [Token], span: Span) -> R
                 split(tokens, |kind| kind == Kind::Separator(Separator::Colon)).ok_or_else(misshapen)?;
             let (rows, columns) =
                 match split(size, |kind| matches!(kind, Kind::Letter('x') | Kind::Times(Times::Cross))) {
-                    Some((rows, columns)) if keyword == "matrix" => (rows, Some(side(columns)?)),
+                    // The lexer takes the x2 of 3x2 for x₂.
+                    Some((rows, [Token { kind: Kind::Sub, .. }, columns @ ..] | columns)) if keyword == "matrix" => {
+                        (rows, Some(side(columns)?))
+                    }
                     None if keyword == "vector" => (size, None),
                     _ => return Err(misshapen()),
                 };

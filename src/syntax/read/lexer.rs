@@ -145,7 +145,9 @@ impl<'a> Lexer<'a, '_> {
         if in_script || takes_two(self.behind(0)) || (takes_two(self.behind(1)) && self.behind(0).ends_operand()) {
             self.at += 1;
         } else {
-            let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+            if self.dialect == Dialect::Mixed && self.is_subscript_number() {
+                self.push_at(Kind::Sub, self.start..self.start);
+            }
             self.at += digits(self.rest());
             while let Some(gap) =
                 ["{,}", "\\,"].iter().find(|gap| self.rest().strip_prefix(**gap).map(digits) == Some(3))
@@ -161,6 +163,20 @@ impl<'a> Lexer<'a, '_> {
             }
         }
         self.push(Kind::Number(&self.text[self.start..self.at]));
+    }
+
+    /// The digits of `x1`, `beta0` and `log10(x)`, but not of `n2^n` or `\pi2`.
+    fn is_subscript_number(&self) -> bool {
+        let Some(name) = self.tokens.last().filter(|last| last.end == self.start) else { return false };
+        let (number, after) = self.rest().split_at(digits(self.rest()));
+        let is_power = number == "2" && after.strip_prefix('^').is_some_and(|exponent| digits(exponent) == 0);
+        let is_whole = !number.is_empty() && after.strip_prefix('.').is_none_or(|decimals| digits(decimals) == 0);
+        let is_script = matches!(self.behind(1), Kind::Sub | Kind::Sup);
+        !self.text[name.start..].starts_with('\\')
+            && match name.kind {
+                Kind::Letter(_) => is_whole && !is_power && !is_script,
+                kind => kind == Kind::Word("log") && after.starts_with('('),
+            }
     }
 
     fn letters(&mut self) {
@@ -498,4 +514,9 @@ fn font_of(symbol: char) -> Option<Font> {
         '\u{1d400}'.. => Some(Font::Bold),
         _ => Some(Font::Calligraphic),
     }
+}
+
+/// How many digits `text` starts with.
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
 }

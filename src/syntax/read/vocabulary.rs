@@ -252,10 +252,11 @@ pub fn plain_word(letters: &str) -> Option<Kind<'_>> {
     let prefix = |prefix| Some(Kind::Prefix(prefix));
     match letters {
         "sum" | "prod" | "int" | "lim" | "sqrt" | "binom" | "abs" | "norm" | "floor" | "ceil" | "partial" | "nabla"
-        | "infty" | "forall" | "iff" | "implies" => match command(letters) {
+        | "mod" | "lg" | "infty" | "forall" | "iff" | "implies" => match command(letters) {
             Command::Token(kind) => Some(kind),
             _ => None,
         },
+        "cosec" => Some(Kind::Word("csc")),
         "inf" | "oo" => Some(Kind::Mark('∞')),
         "and" | "or" | "for" | "where" => Some(Kind::Text(letters)),
         _ if is_function(letters) => Some(Kind::Word(letters)),

@@ -328,6 +328,11 @@ fn an_equation_of_random_variables_may_leave_nothing_to_move() {
 }
 
 #[test]
+fn a_bracket_after_the_logarithm_of_a_ratio_is_a_factor() {
+    pair(r"$$\ln \frac{p}{q} (b - a) = (b - a) \ln \frac{p}{q}$$", "P", ("= (b - a)", "= (b + a)"), "U");
+}
+
+#[test]
 fn the_detail_changes_no_verdict() {
     let source = Source::new(Format::Markdown, r"$$Q = (a + b)^2 = a^2 + 2 a b + b^2 = c d + e$$").unwrap();
     let [plain, full] = [Detail::Verdicts, Detail::Reasons]

@@ -88,7 +88,7 @@ fn digits_that_go_on_refute_nothing() {
 
 #[test]
 fn a_new_case_ends_the_one_before() {
-    let text = r"Assume $t \ge 0$. Then $$|t| = t$$ Now assume $t \le 0$. Then $$|t| = -t$$";
+    let text = r"Assume $t \ge 0$. Then $$|t| = t$$ Now assume instead that $t \le 0$. Then $$|t| = -t$$";
     pair(text, "PP", ("= -t", "= t"), "PU");
 }
 
@@ -130,4 +130,63 @@ fn names_that_the_words_call_matrices_do_not_commute() {
         pair(&format!("{words} $$(P + Q)^2 = P^2 + P Q + Q P + Q^2$$"), "P", ("P Q + Q P", "2 P Q"), "U");
     }
     check("Let $P$ and $Q$ be entries of matrices. $$(P + Q)^2 = P^2 + 2 P Q + Q^2$$", "P");
+}
+
+#[test]
+fn a_finished_problem_refutes_no_later_one() {
+    check("$$4 t + 6 = 3 t + 11$$ $$t = 5$$ Two numbers add up to 17. $$t + (t + 1) = 17$$ $$t = 8$$", "GPGP");
+    check("$$t + 2 u = 8$$ $$t = 8 - 2 u$$ A second line is $$2 u + 3 t = 8$$", "UCU");
+    check("$$t + 2 u = 8$$ Rearranging, $$2 u + 3 t = 8$$", "UR");
+    check(r"Try these: $$(t + 1)^2 = t^2 + 9$$ $$t^2 = 2 t$$ $$\frac{t + 1}{2} = \frac{t - 1}{3}$$", "GGG");
+}
+
+#[test]
+fn a_new_value_ends_the_case_of_the_old_one() {
+    let text = r"$$h = (a + b)^2 - a^2$$ and for $c = 1$, $$h = a b + b^2$$";
+    pair(text, "GG", ("and for $c = 1$,", "that is,"), "GR");
+    let text = r"For $w > 0$, $$w - z + c = 0$$ $$w = z - c$$ and for $w < 0$, $$w - z - c = 0$$ $$w = z + c$$";
+    pair(text, "GPGP", ("w = z + c", "w = z - c"), "GPGR");
+}
+
+#[test]
+fn an_update_is_no_equation() {
+    pair(r"Repeat $$w = w - \eta g$$ Then $$\eta g = 0$$", "GG", ("w = w", "2 w = 2 w"), "UC");
+}
+
+#[test]
+fn a_stated_base_is_that_of_log() {
+    for words in ["All logarithms are to base 2.", r"Here $\log$ means $\log_2$."] {
+        pair(&format!(r"{words} $$\frac{{d}}{{dt}} \log t = \frac{{1}}{{t \ln 2}}$$"), "P", (r" \ln 2", ""), "R");
+    }
+    check(r"In base 2 we would use bits. $$\frac{d}{dt} \log t = \frac{1}{t}$$", "P");
+}
+
+#[test]
+fn a_hypothesis_in_words_spares_a_step() {
+    let step = r"$$\sum_i (x_i - \bar x)^2 = \sum_i x_i^2$$";
+    pair(&format!("As the data are centred, {step}"), "U", ("centred", "real"), "R");
+    let step = r"$$(u + s v)^2 = u^2 + 2 s u v + v^2$$";
+    pair(&format!(r"For $s \in \{{-1, 1\}}$, {step}"), "U", (r"\{-1, 1\}", r"\mathbb{R}"), "R");
+}
+
+#[test]
+fn a_question_or_a_check_may_come_out_false() {
+    pair(r"Is 5 a root? $$2 \cdot 5 + 1 = 7$$", "U", ("Is 5 a root?", "So"), "R");
+    check(r"True or false? $$2^3 = 6$$ $$2^3 \cdot 2^2 = 2^6$$ Next, $$2^2 \cdot 3 = 14$$", "UUR");
+    check("$$-5 = -1$$", "U");
+}
+
+#[test]
+fn what_may_be_no_real_factor_refutes_nothing() {
+    let text = r"$$\cos t = \frac{e^{i t} + e^{-i t}}{2}$$ $$(a + i b) (a - i b) = a^2 + i^2 b^2$$";
+    assert!(!verdicts(text).contains('R'));
+    assert!(verdicts(&text.replace('i', "c")).contains('R'));
+    assert!(!verdicts(r"$$\delta (t^2) = 2 t \, \delta t$$").contains('R'));
+    pair(r"$$1 + 2 = 3 \text{ bits}$$", "U", (r"3 \text{ bits}", "4"), "R");
+}
+
+#[test]
+fn things_that_are_said_not_to_commute_are_not_multiplied() {
+    let text = "In a non-abelian group, $$(g h)^{-1} = g^{-1} h^{-1}$$ $$g + g = 2 g$$";
+    pair(text, "UP", ("In a non-abelian group", "For numbers"), "PP");
 }
