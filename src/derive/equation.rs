@@ -92,27 +92,25 @@ impl Desk {
         let Relation { lhs: isolated, rhs: value, .. } = equation;
         let (is_power, is_exponential) =
             (matches!(**isolated, Node::Pow(..)), matches!(**isolated, Node::Apply(Function::Exp, _)));
-        let is_odd = matches!(&**isolated, Node::Pow(_, degree) if degree.as_number().is_some_and(|degree| degree.is_int() && !(degree / Rational::from(2)).is_int()));
-        let sign = self.page.sign(value);
-        if is_odd && sign == Some(Sign::Less) {
-            let size = Monomial::of(value).negated().term();
-            return self.root(isolated, unknown, size, true);
+        let is_odd_number = |degree: &Rational| degree.is_int() && !(degree / Rational::from(2)).is_int();
+        let is_odd = matches!(&**isolated, Node::Pow(_, degree) if degree.as_number().is_some_and(is_odd_number));
+        let (sign, own) = (self.page.sign(value), if is_power { self.page.sign(&unknown.term) } else { None });
+        let is_positive = matches!(own, Some(Sign::Greater | Sign::AtLeast));
+        if is_odd && sign == Some(Sign::Less) && !is_positive {
+            return self.root(isolated, unknown, total(&negated(monomials(value))), true);
         }
         match sign {
             Some(Sign::Equal) if is_power => return Ok(Term::number(0)),
             Some(Sign::Less | Sign::AtMost | Sign::Equal) if is_power || is_exponential => {
-                let kind = if is_power && sign != Some(Sign::Less) { "positive " } else { "" };
+                let kind = if is_power && (is_odd || sign != Some(Sign::Less)) { "positive " } else { "" };
                 return Err(Stuck(message("{} has no {}solution", &[equation, &kind])));
             }
             Some(Sign::Greater) => {}
             _ if is_exponential => self.page.require(Relation::with_zero(value.clone(), Sign::Greater).into()),
             _ => {}
         }
-        let own = if is_power { self.page.sign(&unknown.term) } else { None };
         let is_negative = !is_odd && own.is_some_and(Sign::is_upper_bound);
-        let is_settled = is_negative
-            || matches!(own, Some(Sign::Greater | Sign::AtLeast))
-            || (is_odd && sign == Some(Sign::Greater));
+        let is_settled = is_negative || is_positive || (is_odd && sign == Some(Sign::Greater));
         if is_power && !is_settled {
             let positive = Relation::with_zero(unknown.term.clone(), Sign::Greater);
             if !self.scales_are_positive {

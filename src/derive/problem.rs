@@ -6,7 +6,7 @@ use super::moves::length;
 use super::page::{Item, Page};
 use super::style::Style;
 use super::words::message;
-use super::{Goal, Task, shapes};
+use super::{Goal, Task, implied};
 use crate::check::derivation::Context;
 use crate::finding::Span;
 use crate::scope::{Fault, Scope, index_bounds};
@@ -37,10 +37,10 @@ pub fn read(task: &Task) -> Result<(Desk, Subject), String> {
     };
     let whole = subject.whole();
     let mut implied = match &desk.unknowns[..] {
-        [unknown] if !task.given.iter().any(is_shaped) => shapes::implied(&whole, &unknown.term),
+        [unknown] if !task.given.iter().any(is_shaped) => implied::shapes(&whole, &unknown.term),
         _ => Vec::new(),
     };
-    implied.extend(shapes::random(&whole).filter(|_| !task.given.iter().any(is_random)));
+    implied.extend(implied::random(&whole, &desk.unknown_terms()).filter(|_| !task.given.iter().any(is_random)));
     for Unknown { term, .. } in &desk.unknowns {
         term.each_child(&mut |index| {
             let is_real = index.is_bare_name() && index.head().is_some_and(|name| !name.kind().integer);

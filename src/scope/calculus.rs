@@ -5,7 +5,7 @@ use super::row::{Item, Items, Row};
 use super::written::{Factor, Written, any, factors, is_number, items};
 use super::{head_of, unhat};
 use crate::syntax::{Big, Comparison, Derivative, Form, Scripts, Tree};
-use crate::term::{Binder, Call, Function, Node, Operator, Range, Relation, Sign, Sorts, Statement, Term};
+use crate::term::{Binder, Call, Function, Node, Operator, Range, Relation, Sign, Statement, Term};
 
 /// The highest order of a derivative.
 const HIGHEST_ORDER: usize = 64;
@@ -304,24 +304,27 @@ impl Resolver<'_> {
     }
 }
 
-/// 1 ≤ k ≤ n, if `by` is xₖ and every sum of its family in `body` runs from 1 to n.
+/// 1 ≤ k ≤ n, if `by` is xₖ, and `body` has no member of its family but xₖ and those in sums from 1 to n.
 pub fn index_bounds(body: &Term, by: &Term) -> Vec<Statement> {
-    let is_free = |index: &Term| index.is_bare_name() && index.has(Sorts::FREE_NAME);
+    let is_index = |index: &Term| {
+        index.is_bare_name()
+            && index.head().is_some_and(|name| name.serial() == 0 && "ijklrst".contains(&*name.spelling().letters))
+    };
     let Node::Name(family, indices) = &**by else { return Vec::new() };
-    let Some((index, [])) = indices.split_first().filter(|(index, _)| is_free(index)) else { return Vec::new() };
-    let mut ranges = Vec::new();
+    let Some((index, [])) = indices.split_first().filter(|(index, _)| is_index(index)) else { return Vec::new() };
+    let (mut members, mut ranges) = (vec![by.clone()], Vec::new());
     body.each(&mut |part| {
         if let Node::Big(Operator::Sum | Operator::Product, binder, summand) = &**part {
             let member = Term::new(Node::Name(family.clone(), vec![Term::name(&binder.variable)]));
             ranges.extend(summand.any(&mut |part| *part == member).then_some(&binder.range));
+            members.push(member);
         }
     });
-    match ranges.split_first() {
-        Some((range @ Range::Between(low, high), others))
-            if others.iter().all(|other| other == range)
-                && [low, high].iter().all(|end| {
-                    super::is_closed(end) && ***end != Node::Infinity && !end.any(&mut |part| part == index)
-                }) =>
+    let is_fixed = |end: &Term| super::is_closed(end) && **end != Node::Infinity && !end.any(&mut |part| part == index);
+    let has_stray = body.any(&mut |part| part.head() == Some(family) && !members.contains(part));
+    match ranges.first() {
+        Some(range @ Range::Between(low, high))
+            if !has_stray && ranges.iter().all(|other| other == range) && is_fixed(low) && is_fixed(high) =>
         {
             let bound = |sign, end: &Term| Relation::new(index.clone(), sign, end.clone()).into();
             vec![bound(Sign::AtLeast, low), bound(Sign::AtMost, high)]

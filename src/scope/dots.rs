@@ -199,7 +199,7 @@ impl Resolver<'_> {
         while let Some(item) = items.next() {
             let term = match (item, items.peek()) {
                 (Item::Term(term), _) => term,
-                (Item::Dots(is_subtracted), next) => {
+                (Item::Dots { is_subtracted }, next) => {
                     let last = if let Some(Item::Term(last)) = next { Some(last.clone()) } else { None };
                     // In 1 − 2 + 3 − … + 7 the signs alternate.
                     let keeps_sign =

@@ -32,8 +32,7 @@ impl<'r, 't> Row<'r, 't> {
 /// A term or factor, or the dots between two.
 pub enum Item {
     Term(Term),
-    /// With whether a minus sign stands before them.
-    Dots(bool),
+    Dots { is_subtracted: bool },
 }
 
 pub type Items = SmallVec<[Item; 6]>;
@@ -59,7 +58,7 @@ impl Resolver<'_> {
         let mut row = Row { factors: &all, later: rest };
         if all[0].tree.form == Form::Dots {
             row.take(1);
-            items.push(Item::Dots(first.by == Plus::Minus));
+            items.push(Item::Dots { is_subtracted: first.by == Plus::Minus });
         }
         let trailing = row.factors.len() > 1 && row.factors.last().is_some_and(|last| last.tree.form == Form::Dots);
         row.factors = &row.factors[..row.factors.len() - usize::from(trailing)];
@@ -72,7 +71,7 @@ impl Resolver<'_> {
                 Plus::Other(_) => -(self.either_sign() * term),
             }));
         }
-        items.extend(trailing.then_some(Item::Dots(first.by == Plus::Minus)));
+        items.extend(trailing.then_some(Item::Dots { is_subtracted: first.by == Plus::Minus }));
         *later = row.later;
         Ok(())
     }
@@ -119,7 +118,7 @@ impl Resolver<'_> {
         while let Some(&Factor { by, tree }) = row.factors.first() {
             if tree.form == Form::Dots {
                 row.take(1);
-                items.push(Item::Dots(false));
+                items.push(Item::Dots { is_subtracted: false });
                 continue;
             }
             let closes = matches!(tree.form, Form::Evaluated(..)) || matches!(by, Times::Slash | Times::Other(_));
@@ -219,7 +218,10 @@ impl Resolver<'_> {
 /// Whether `row` starts with 2½, and has only numbers after it, each with a sign before it.
 fn is_mixed_number(row: &[Factor]) -> bool {
     let whole = |tree: &Tree| if let Form::Number(digits) = &tree.form { digits.parse::<u64>().ok() } else { None };
-    let is_proper = |tree: &Tree| matches!(&tree.form, Form::Fraction(above, below) if whole(above).is_some_and(|above| Some(above) < whole(below)));
+    let is_proper = |tree: &Tree| match &tree.form {
+        Form::Fraction(above, below) => whole(above).is_some_and(|above| Some(above) < whole(below)),
+        _ => false,
+    };
     let [first, second, rest @ ..] = row else { return false };
     whole(first.tree).is_some()
         && second.by == Times::Beside
@@ -232,5 +234,6 @@ fn is_mixed_number(row: &[Factor]) -> bool {
 /// 3 bits.
 fn is_measure(pair: &[Factor]) -> bool {
     let is_unit = |word: &str| word.len() > 1 && word.chars().all(char::is_lowercase) && Builtin::named(word).is_none();
-    matches!((&pair[0].tree.form, &pair[1].tree.form), (Form::Number(_), Form::Word(word) | Form::Text(word)) if is_unit(word))
+    matches!(pair[0].tree.form, Form::Number(_))
+        && matches!(&pair[1].tree.form, Form::Word(word) | Form::Text(word) if is_unit(word))
 }

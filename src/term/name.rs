@@ -54,6 +54,11 @@ impl Hash for Spelling {
 }
 
 impl Spelling {
+    /// Whether its stem is one capital letter.
+    pub fn is_capital(&self) -> bool {
+        self.letters.chars().map(char::is_uppercase).eq([true])
+    }
+
     pub fn plain(letters: &str) -> Self {
         Spelling { letters: letters.into(), ..Spelling::default() }
     }

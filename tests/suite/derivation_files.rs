@@ -136,6 +136,7 @@ fn a_whole_number_before_a_fraction_needs_a_sign() {
 #[test]
 fn what_reads_two_ways_is_refused() {
     assert_eq!(last("6:3 = 2").verdict, Verdict::Unreadable);
+    assert!(last("x2^a = x").reason.unwrap().contains("a subscript or the base of a power"));
     assert_eq!(last("H: 6/3 = 2").verdict, Proved);
     let curve = "let x = t²\nlet y = t³\n";
     assert_eq!(last(&format!("{curve}dy/dx = 0")).verdict, Verdict::Unreadable);

@@ -191,6 +191,7 @@ fn a_root_has_the_sign_that_is_asked_for() {
     let solution = |derivation: Derivation| derivation.steps().last().unwrap().rhs.clone();
     assert_eq!(solution(derived("x³ = −8", Goal::Solve, "x", &[])), "x = −2");
     assert_eq!(solution(derived("x² = 4", Goal::Solve, "x", &["assume x < 0"])), "x = −2");
+    assert!(derived("x³ = −8", Goal::Solve, "x", &["assume x > 0"]).shortfall().unwrap().contains("no positive"));
     let positive = derived("x/(1 + x²)", Goal::Minimize, "x", &[]);
     assert!(positive.shortfall().unwrap().contains("no minimum where x is positive"));
     assert_eq!(derived("x/(1 + x²)", Goal::Minimize, "x", &["assume x < 0"]).nature(), Some(Nature::Minimum));
@@ -203,6 +204,8 @@ fn the_notation_implies_what_is_not_declared() {
     };
     assert!(listing("x^T A x", Goal::Differentiate, "x").contains("∂f/∂x = Aᵀx + A·x"));
     assert!(listing("X^T X β = X^T y", Goal::Solve, "β").contains("β = (XᵀX)⁻¹Xᵀy"));
+    assert!(listing("x^T c", Goal::Differentiate, "x").contains("∂f/∂x = c"));
+    assert!(listing("E((X − A)²)", Goal::Minimize, "A").contains("A = E(X)"));
     assert!(!listing("(1 + r)^T·c", Goal::Differentiate, "r").contains("vector"));
     assert!(listing("E((X − c)²)", Goal::Minimize, "c").contains("c = E(X)"));
     assert!(listing("Σxᵢ²", Goal::Differentiate, "xₖ").contains("∂f/∂xₖ = 2xₖ"));

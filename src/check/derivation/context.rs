@@ -123,15 +123,10 @@ impl<'a> Context<'a> {
         let mut conventions = self.scope.counts(claim);
         for side in claim.sides().filter(|side| side.has(Sorts::DERIVATIVE)) {
             side.each(&mut |part| {
-                let Node::Derivative(body, by) = &**part else { return };
-                let mut index = None;
-                by.each_child(&mut |child| index = child.head());
-                // What the file says of the index comes first.
-                if index.is_some_and(|index| {
-                    self.users.get(index).is_none_or(|users| {
-                        users.iter().all(|&user| !matches!(self.premises[user].declaration, Declaration::Assume(_)))
-                    })
-                }) {
+                if let Node::Derivative(body, by) = &**part
+                    && let Node::Name(_, indices) = &**by
+                    && !indices.iter().filter_map(|index| index.head()).any(|index| self.constrains(claim, index))
+                {
                     conventions.extend(index_bounds(body, by));
                 }
             });
@@ -139,6 +134,15 @@ impl<'a> Context<'a> {
         let conventions = conventions.into_iter().zip(FIRST_CONVENTION..);
         relevant.facts.extend(conventions.map(|(statement, id)| Fact { id: FactId(id), statement }));
         relevant
+    }
+
+    /// Whether an assumption, or a premise of `claim`, may say where `index` lies.
+    fn constrains(&self, claim: &Claim, index: &Symbol) -> bool {
+        let is_assumption = |&user: &usize| matches!(self.premises[user].declaration, Declaration::Assume(_));
+        let is_about =
+            |premise: &Relation| premise.difference().mentions(index) && !premise.difference().has(Sorts::DERIVATIVE);
+        self.users.get(index).is_some_and(|users| users.iter().any(is_assumption))
+            || claim.premises().iter().any(is_about)
     }
 
     /// The byte at which the line of a fact or definition starts.

@@ -5,15 +5,16 @@ mod judge;
 mod undeclared;
 
 pub use context::Context;
+pub use undeclared::capitals_under_moments;
 
 use rustc_hash::FxHashSet;
 
 use crate::finding::{Findings, Problem, Span, Step, Verdict};
 use crate::scope::{Fault, Reading, chain_sides, head_of, parsed, sign_of};
 use crate::syntax::{
-    Chain, Comparison, Connective, Content, Declaration, Formula, Line, Link, Side, Tree, parse_derivation,
+    Chain, Comparison, Connective, Content, Declaration, Form, Formula, Line, Link, Side, Tree, parse_derivation,
 };
-use crate::term::{Defined, Node, Sign};
+use crate::term::{Defined, Node, Sign, Sorts};
 use judge::{Arrow, Task};
 
 /// Checks the text of a derivation file. With `laws`, each proved step names the fewest laws that prove it.
@@ -187,8 +188,9 @@ impl<'a> Checker<'a> {
             reading: parsed(side).and_then(|tree| self.context.scope.read(tree)),
         };
         let mut sides: Vec<Read> = missing.into_iter().chain(chain_sides(chain).map(read)).collect();
-        // What stands before a colon is a label, as in `H₀: μ = 0`, unless both touch it.
+        // What stands before a colon is a label, as in `H₀: μ = 0`, unless it is the 6 of `6:3`.
         if let (Some(label), Some(Read { tree: Some(first), reading })) = (&chain.case, sides.first_mut())
+            && matches!(label.form, Form::Number(_))
             && label.span.end + 1 == first.span.start
         {
             *reading =
@@ -236,9 +238,13 @@ impl<'a> Checker<'a> {
             let arrow = arrow(system[0].0.connective).filter(|_| before.is_some());
             let (mut after, mut carried): (Vec<Vec<Written>>, Vec<Vec<Written>>) = Default::default();
             let mut rest = Vec::new();
+            let has_or = system.iter().any(|(chain, _)| chain.connective == Connective::Or);
+            let mut is_whole = true;
             for (chain, sides) in system {
                 let mut all: Vec<Written> = links(chain, sides).collect();
-                for written in take_relations(&mut all, arrow.is_none()) {
+                let taken = take_relations(&mut all, arrow.is_none());
+                is_whole &= taken.len() == 1 || !(taken.is_empty() || has_or);
+                for written in taken {
                     let whole = carry(written, chain, sides);
                     for (list, written) in [(&mut after, written), (&mut carried, whole)] {
                         match list.last_mut().filter(|last| is_alternative(chain, written, last)) {
@@ -249,10 +255,10 @@ impl<'a> Checker<'a> {
                 }
                 rest.extend(all);
             }
-            let is_whole = system.iter().all(|(chain, _)| !chain.links.is_empty());
             match (arrow, &before) {
                 (Some(_), _) if !(is_whole && was_whole) => {
-                    let reason = || Some("part of it, or of the line before, is no equation".into());
+                    let reason =
+                        || Some("here and in the line before, each `or` needs one equation on each side".into());
                     let open =
                         |written: &Written| Step { reason: reason(), ..step_at(written.link, Verdict::Undecided) };
                     self.findings.steps.extend(after.iter().flatten().map(open));
@@ -309,8 +315,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Removes from a chain's links those that an arrow is about: all of `0 < x < 1` or `x = y = 0`, and else the first, or in a
-/// premise such as `S′ = 2s − 4 = 0` the last. The others are claims of their own.
+/// Removes from a chain's links those that an arrow is about: all of `0 < x < 1` or `x = y = 0`, and else the
+/// first, or in a premise such as `S′ = 2s − 4 = 0` the last. The others are claims of their own.
 fn take_relations<'a>(all: &mut Vec<Written<'a>>, is_premise: bool) -> Vec<Written<'a>> {
     let starts_with_zero = all
         .first()
@@ -331,6 +337,7 @@ fn is_alternative(chain: &Chain, written: Written, last: &[Written]) -> bool {
         sign_of(root.link) == Ok(Sign::Equal)
             && root.left.tree == written.left.tree
             && root.left.reading.as_ref().is_ok_and(|left| left.term.is_bare_name())
+            && root.right.reading.as_ref().is_ok_and(|right| !right.term.has(Sorts::FREE_NAME))
     };
     chain.connective == Connective::Or
         || (chain.connective == Connective::Comma && last.iter().chain([&written]).all(is_root))

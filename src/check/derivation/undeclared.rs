@@ -11,7 +11,8 @@ pub fn undeclared(claim: &Claim, has_random: bool, has_matrices: bool) -> Option
             |is_meant: fn(&Symbol) -> bool| first_name(part, is_meant).map(|name| show(&name, Notation::Unicode));
         let missing = match &**part {
             Node::Expectation(_) | Node::Covariance(..) if !has_random => {
-                named(is_capital).map(|name| format!("{name} is a constant here: declare `random {name}`"))
+                let name = capitals_under_moments(part).first().map(|name| show(name, Notation::Unicode));
+                name.map(|name| format!("{name} is a constant here: declare `random {name}`"))
             }
             Node::Apply(Function::Transpose | Function::Trace | Function::Determinant, _) if !has_matrices => {
                 named(is_capital).map(|name| format!("{name} is a number here: declare `matrix {name}: n x p`"))
@@ -33,6 +34,21 @@ pub fn undeclared(claim: &Claim, has_random: bool, has_matrices: bool) -> Option
     advice
 }
 
+/// The X and Y of Cov(aX, Y), which are meant to be random.
+pub fn capitals_under_moments(term: &Term) -> Vec<Term> {
+    let mut names = Vec::new();
+    term.each(&mut |moment| {
+        if matches!(**moment, Node::Expectation(_) | Node::Covariance(..)) {
+            moment.each(&mut |part| {
+                if matches!(&**part, Node::Name(name, _) if is_capital(name)) && !names.contains(part) {
+                    names.push(part.clone());
+                }
+            });
+        }
+    });
+    names
+}
+
 fn first_name(term: &Term, is_meant: fn(&Symbol) -> bool) -> Option<Term> {
     let mut found = None;
     term.each(&mut |part| {
@@ -44,7 +60,7 @@ fn first_name(term: &Term, is_meant: fn(&Symbol) -> bool) -> Option<Term> {
 }
 
 fn is_capital(name: &Symbol) -> bool {
-    !name.kind().integer && name.spelling().letters.starts_with(char::is_uppercase)
+    !name.kind().integer && name.spelling().is_capital()
 }
 
 fn has_arrow(name: &Symbol) -> bool {

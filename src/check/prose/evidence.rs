@@ -24,7 +24,7 @@ use crate::scope::prose::{
     Entry, Link, Names, Role, Voice, alike, definable, is_derivative, is_numeric, is_same_part, is_zero, names_of,
 };
 use crate::syntax::{Dialect, Tree};
-use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Symbol, Term};
+use crate::term::{Claim, Fact, FactId, Kind, Node, Relation, Sign, Statement, Symbol, Term};
 
 /// The most systems that a row is suspected of solving wrongly.
 const SYSTEMS: usize = 3;
@@ -79,6 +79,14 @@ impl Checker<'_> {
             .into_iter()
             .any(|side| may_have_acronym(side) || may_be_complex(side));
         if case.guessed || !case.link.is_meant() || is_unclear || self.ledger.repeats(&case.relation) {
+            return None;
+        }
+        // After "if x < 0", the sign in |x| = −x is no slip.
+        let is_case = |condition: &Statement| match condition {
+            Statement::Holds { relation, .. } => relation.sign.is_upper_bound() && is_zero(&relation.rhs),
+            _ => false,
+        };
+        if excuse.is_some_and(|support| support.unsaid.iter().any(is_case)) {
             return None;
         }
         let custom = Custom::new(&self.ledger, ahead.into_iter().chain([&case.relation.rhs]));

@@ -5,11 +5,10 @@ use super::evidence::Accusation;
 use super::posing::is_solution;
 use super::prover::{Prover, Support};
 use super::solving::{Live, System};
-use crate::check::verdict::{contradiction, with};
 use crate::finding::Step;
-use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, names_of, role};
+use crate::scope::prose::{Entry, Link, Role, Voice, definable, is_derivative, is_numeric, is_zero, role};
 use crate::syntax::{Comparison, Connective};
-use crate::term::{Claim, Relation, Sign, Statement, Term};
+use crate::term::{Claim, Relation, Sign, Term};
 
 pub enum Ruling {
     Holds(Box<Support>),
@@ -43,14 +42,19 @@ impl<'a> Checker<'a> {
         if link.previous.is_none() {
             self.ledger.notice(&case.relation.lhs);
         }
-        self.move_on(&case);
+        self.generalise(&case);
+        self.change_case(&case);
         let is_apart = self.is_apart(&case);
         let ruling = match self.rule(&case, is_apart) {
             Ruling::Holds(support) if self.defies_bounds(&case.relation, &support) => Ruling::Open,
+            Ruling::Holds(mut support) if !support.is_identity && support.unsaid.is_empty() => {
+                support.unsaid.extend(self.answer_under(&case).map(|answer| answer.clone().into()));
+                Ruling::Holds(support)
+            }
             ruling => ruling,
         };
         let is_decided = matches!(ruling, Ruling::Holds(_) | Ruling::Refuted(_));
-        if is_apart && !is_decided && !is_solution(&case.relation) {
+        if is_apart && !is_decided && !is_solution(&case.relation) && self.is_determined(&case) {
             self.live = Live::default();
         }
         let step = (!link.inline || is_decided).then(|| self.word(&case, &ruling));
@@ -105,26 +109,6 @@ impl<'a> Checker<'a> {
             (.., Some(role)) => Ruling::Given(role),
             _ => Ruling::Open,
         }
-    }
-
-    /// Whether a proof needs x > 0 where the text has said that x < 0.
-    fn defies_bounds(&self, relation: &Relation, support: &Support) -> bool {
-        let needed = [support.proof.assumed(), support.proof.conditions()].concat();
-        if needed.is_empty() {
-            return false;
-        }
-        let names = names_of([&relation.lhs, &relation.rhs]);
-        // Earlier bounds may belong to other cases.
-        let latest = self.ledger.constraints(&names).find(|entry| entry.relation.sign != Sign::Equal);
-        let latest = latest.filter(|entry| {
-            entry.role == Role::Equation && is_zero(&entry.relation.rhs) && self.ledger.is_firm(entry.id)
-        });
-        latest.is_some_and(|bound| {
-            let denies = |need: &Statement| {
-                contradiction(&with(&[], &[bound.relation.clone().into(), need.clone()]), 1).is_some()
-            };
-            needed.iter().any(denies)
-        })
     }
 
     pub(super) fn prover(&self, relation: &Relation) -> Prover<'_> {

@@ -151,7 +151,7 @@ impl Checker<'_> {
         if link.next.is_some() || matches!(link.voice, Voice::Qualifying | Voice::Explaining) {
             return;
         }
-        self.live.is_finished = role::is_value(relation) && self.live.has_unknown(&relation.lhs);
+        self.live.count(relation, trail.vouched);
         let premise = |checker: &Self, id, relation| Premise::new(id, relation, link.right, &checker.ledger);
         let last = trail.sound.as_ref().unwrap_or(&relation.rhs);
         let is_stationary = is_derivative(&relation.lhs) && relation.sign == Sign::Equal && !is_numeric(last);

@@ -1,6 +1,7 @@
 //! Checks a document in place: judges each link by what the text before it has said.
 
 mod attempts;
+mod cases;
 mod custom;
 mod evidence;
 mod judge;

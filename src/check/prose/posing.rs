@@ -1,11 +1,11 @@
-//! Where a new problem or a new case starts. An equation with numbers for its coefficients is often one of many in the same
+//! Where a new problem starts. An equation with numbers for its coefficients is often one of many in the same
 //! unknown, and then neither an identity nor a step from the one before.
 
 use super::Checker;
 use super::judge::Case;
 use super::solving::Live;
 use crate::scope::prose::role::is_value;
-use crate::scope::prose::{Entry, Lead, Link, Names, Role, Voice, alike, is_numeric, names_of};
+use crate::scope::prose::{Lead, Link, Names, Role, Voice, is_numeric, names_of};
 use crate::syntax::{Comparison, Connective, Form};
 use crate::term::{Node, Relation, Sign, Sorts, Term};
 
@@ -26,14 +26,15 @@ impl Checker<'_> {
             let outline = shape(relation);
             self.live.equations().any(|row| is_concrete(row) && shape(row) == outline)
         };
-        let is_first = self.live.is_finished || self.live.equations().next().is_none();
+        let is_first = self.live.answer.is_some() || self.live.equations().next().is_none();
         let has_number = is_numeric(&relation.lhs) || is_numeric(&relation.rhs);
         match link.lead {
             Lead::Posing | Lead::Listing => true,
-            Lead::General | Lead::Aiming => false,
-            _ if self.live.is_finished && has_number => true,
-            Lead::Deducing => false,
-            Lead::Silent | Lead::Neutral => is_sibling() || (is_first && self.is_solved_soon(case)),
+            Lead::General | Lead::Aiming | Lead::Deducing => false,
+            _ if is_first => (self.live.answer.is_some() && has_number) || self.is_solved_soon(case),
+            // An equation that was left unsolved for its like is the row before it.
+            Lead::Silent if link.connective == Connective::None && self.is_solved_soon(case) => false,
+            _ => is_sibling(),
         }
     }
 
@@ -45,50 +46,29 @@ impl Checker<'_> {
         self.may_be_problem(case)
             && !self.ledger.has_derivative
             && !is_value(&case.relation)
-            && (has_turned || self.live.is_finished)
+            && (has_turned || self.live.answer.is_some())
     }
 
     /// Forgets what was being solved, once a new equation is set in the same names.
     pub(super) fn turn_to(&mut self, case: &Case) {
-        if case.link.lead != Lead::Silent || self.live.is_finished {
+        if self.live.answer.is_some() || (case.link.lead != Lead::Silent && self.is_determined(case)) {
             self.forget(&names(&case.relation), |_| true);
         }
     }
 
-    /// Forgets what the link's words leave behind.
-    pub(super) fn move_on(&mut self, case: &Case) {
-        self.generalise(case);
-        self.change_case(case);
+    /// Whether as many equations are being solved as the link has names, so that it can't be one more of their system.
+    pub(super) fn is_determined(&self, case: &Case) -> bool {
+        self.live.answer.is_some() || self.live.stated >= names(&case.relation).len()
     }
 
-    /// "Now assume x ≤ 0" ends the case x ≥ 0, and "for λ = 1" the case λ = 3, with all that was found in them.
-    fn change_case(&mut self, Case { link, relation, .. }: &Case) {
-        let is_bound = |sign| !matches!(sign, Sign::Equal | Sign::Unequal);
-        let is_in_words = link.inline && link.lead != Lead::Deducing && relation.lhs.is_bare_name();
-        if link.voice == Voice::Plain && !is_in_words {
-            return;
-        }
-        let is_other = |old: &Entry| match (old.relation.sign, relation.sign) {
-            _ if !alike(&old.relation.lhs, &relation.lhs) => false,
-            (Sign::Equal, Sign::Equal) => old.role == Role::Setting && is_value(relation) && old.relation != *relation,
-            (a, b) => {
-                is_bound(a)
-                    && is_bound(b)
-                    && a.is_upper_bound() != b.is_upper_bound()
-                    && alike(&old.relation.rhs, &relation.rhs)
-            }
-        };
-        let own = names(relation);
-        let Some(start) = self.ledger.constraints(&own).find(|old| is_other(old)).map(|old| old.id) else { return };
-        self.live = Live::default();
-        self.ledger.retire(|entry, _| {
-            let is_kept = entry.role.defines() && !entry.subject.is_subset(&own);
-            entry.id >= start && !is_kept && !entry.subject.is_disjoint(&own)
-        });
+    /// A problem that has been solved proves no identity but at its answer.
+    pub(super) fn answer_under(&self, Case { relation, .. }: &Case) -> Option<&Relation> {
+        let is_general = !is_solution(relation) && !is_numeric(&relation.lhs) && !is_numeric(&relation.rhs);
+        self.live.answer.as_ref().filter(|answer| is_general && !names(answer).is_disjoint(&names(relation)))
     }
 
     /// What is said for all x can't rest on an equation for x alone.
-    fn generalise(&mut self, case: &Case) {
+    pub(super) fn generalise(&mut self, case: &Case) {
         if case.link.lead == Lead::General && case.link.previous.is_none() && is_concrete(&case.relation) {
             let own = names(&case.relation);
             let is_only_name = |relation: &Relation| own.len() == 1 && names(relation) == own;
@@ -133,7 +113,7 @@ impl Checker<'_> {
         let goes_on = |link: &&Link| {
             link.comparison == Comparison::EQUAL
                 && matches!(link.lead, Lead::Silent | Lead::Deducing)
-                && !matches!(link.voice, Voice::Qualifying | Voice::Explaining | Voice::Supposing)
+                && !matches!(link.voice, Voice::Qualifying | Voice::Explaining | Voice::Supposing | Voice::Case)
                 && (!link.inline || link.lead == Lead::Deducing)
         };
         later.take_while(goes_on).any(solves)

@@ -162,7 +162,11 @@ impl<'a> Prover<'a> {
         match entry.relation.sign {
             Sign::Equal => true,
             _ if !self.is_equation() => true,
-            sign => sign.is_upper_bound() && self.claim.sides().any(|side| side.any(is_size)),
+            sign => {
+                let is_latest =
+                    || self.ledger.latest_bound(&names_of(self.claim.sides())).is_some_and(|last| last.id == entry.id);
+                sign.is_upper_bound() && self.claim.sides().any(|side| side.any(is_size)) && is_latest()
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Solving has no arrows: the equations that a row may follow from.
 
+use crate::scope::prose::role::is_value;
 use crate::scope::prose::{Ledger, Names, Rewriter, names_of};
 use crate::term::{Claim, FactId, Node, Relation, Sign, Symbol, Term};
 
@@ -61,8 +62,12 @@ pub struct Live {
     stationary: Vec<Premise>,
     /// The rows that are refuted.
     wrong: Vec<Premise>,
-    /// The last row has found the value of an unknown.
-    pub is_finished: bool,
+    /// How many rows didn't follow from those before them.
+    pub stated: usize,
+    /// The unknowns that have been given a value.
+    solved: Names,
+    /// The last row, if it gives the last unknown its value.
+    pub answer: Option<Relation>,
 }
 
 impl Live {
@@ -82,8 +87,13 @@ impl Live {
         keep(&mut self.wrong, row);
     }
 
-    pub fn has_unknown(&self, name: &Term) -> bool {
-        name.head().is_some_and(|name| self.rows.iter().any(|row| row.names.contains(name)))
+    /// Notes a finished row, which may be an answer such as x = 3.
+    pub fn count(&mut self, row: &Relation, follows: bool) {
+        let unknowns = || self.rows.iter().chain(&self.conditions).flat_map(|premise| &premise.names);
+        let found = row.lhs.head().filter(|name| is_value(row) && unknowns().any(|unknown| unknown == *name));
+        self.stated += usize::from(!follows && found.is_none());
+        self.solved.extend(found.cloned());
+        self.answer = (found.is_some() && unknowns().all(|name| self.solved.contains(name))).then(|| row.clone());
     }
 
     /// The rows, the latest first, and then the conditions.

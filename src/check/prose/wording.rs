@@ -8,9 +8,9 @@ use crate::check::repair::{Hand, Mend};
 use crate::check::verdict::{least_laws, record_doubt, record_proof};
 use crate::finding::{Detail, Span, Step, Verdict};
 use crate::scope::Fault;
-use crate::scope::prose::{Link, Voice, is_numeric, names_of};
+use crate::scope::prose::{Link, Voice, names_of, role};
 use crate::syntax::{Comparison, Notation, show_condition};
-use crate::term::{FactId, Node, Relation, Sign, Sorts, Spelling, Term};
+use crate::term::{FactId, Node, Relation, Sign, Spelling, Term};
 
 const NOTATION: Notation = Notation::Unicode;
 
@@ -40,8 +40,8 @@ impl<'a> Checker<'a> {
                     || link.comparison == Comparison::Other('≡')
                     || [&lhs, &rhs].into_iter().all(|side| has_differential(&side.term));
                 match self.scope.relate(&lhs.term, sign, &rhs.term) {
-                    Ok(relation) if is_update(link, &relation) => Err(Box::new(self.blank(link, Verdict::Given))),
-                    Ok(relation) if link.is_noncommutative && has_order(&relation) => {
+                    Ok(relation) if role::is_update(link, &relation) => Err(Box::new(self.blank(link, Verdict::Given))),
+                    Ok(relation) if role::may_not_commute(link, &relation) => {
                         Err(step(self, Verdict::Undecided, "the text says that its factors may not commute"))
                     }
                     Ok(relation) => Ok(Case { place, link, relation, guessed }),
@@ -168,20 +168,4 @@ impl<'a> Checker<'a> {
 fn has_differential(side: &Term) -> bool {
     names_of([side]).iter().any(|name| *name.spelling() == Spelling::plain("d"))
         && !side.any(&mut |part| matches!(**part, Node::Big(..)))
-}
-
-/// w = w − η·g, which gives w a new value and says nothing of the old one.
-fn is_update(link: &Link, Relation { lhs, sign, rhs }: &Relation) -> bool {
-    let is_step = matches!(&**rhs, Node::Add(terms) if matches!(&terms[..], [old, _] if old == lhs));
-    is_step && *sign == Sign::Equal && matches!(**lhs, Node::Name(..)) && link.previous.is_none() && link.next.is_none()
-}
-
-/// Whether it multiplies two things that would be read as numbers.
-fn has_order(relation: &Relation) -> bool {
-    let is_product = &mut |part: &Term| match &**part {
-        Node::Mul(factors) => factors.iter().filter(|factor| !is_numeric(factor)).count() > 1,
-        _ => false,
-    };
-    let sides = [&relation.lhs, &relation.rhs];
-    !sides.iter().any(|side| side.has(Sorts::MATRIX)) && sides.iter().any(|side| side.any(is_product))
 }

@@ -53,10 +53,6 @@ impl Class {
     }
 }
 
-fn is_capital(symbol: &Symbol) -> bool {
-    symbol.spelling().letters.starts_with(char::is_uppercase) && symbol.spelling().letters.chars().count() == 1
-}
-
 fn is_about_matrices(term: &Term) -> bool {
     use Function::{Determinant, Norm, Trace, Transpose};
     has_matrices(term) || term.any(&mut |part| matches!(**part, Node::Apply(Transpose | Trace | Determinant | Norm, _)))
@@ -108,7 +104,8 @@ impl Evidence {
             }
             Node::Pow(base, exponent) => {
                 self.note_number(exponent);
-                let is_small = matches!(**base, Node::Add(_)) || base.head().is_some_and(|name| !is_capital(name));
+                let is_small =
+                    matches!(**base, Node::Add(_)) || base.head().is_some_and(|name| !name.spelling().is_capital());
                 if is_small && !matches!(**exponent, Node::Neg(_)) {
                     self.note_number(base);
                 }
@@ -117,7 +114,7 @@ impl Evidence {
             Node::Grid(rows) if rows.iter().all(|row| row.len() == 1) => {
                 rows.iter()
                     .flatten()
-                    .filter(|entry| entry.head().is_some_and(|name| !is_capital(name)))
+                    .filter(|entry| entry.head().is_some_and(|name| !name.spelling().is_capital()))
                     .for_each(|entry| self.note_number(entry));
             }
             _ => {}
@@ -184,7 +181,7 @@ impl Evidence {
 
     fn usual_class(&self, symbol: &Symbol) -> Class {
         let is_member = self.rows_of_data && symbol.spelling().holes() > 0;
-        if is_capital(symbol) && !is_member { Class::Matrix } else { Class::Column }
+        if symbol.spelling().is_capital() && !is_member { Class::Matrix } else { Class::Column }
     }
 
     fn may_be_matrix(&self, symbol: &Symbol) -> bool {
@@ -206,7 +203,9 @@ impl Evidence {
             Node::Neg(inner) | Node::Expectation(inner) | Node::Div(inner, _) | Node::Big(_, _, inner) => {
                 self.expect(inner, class)
             }
-            Node::Pow(base, _) if base.head().is_none_or(is_capital) => self.expect(base, Some(Class::Matrix)),
+            Node::Pow(base, _) if base.head().is_none_or(|name| name.spelling().is_capital()) => {
+                self.expect(base, Some(Class::Matrix))
+            }
             Node::Defined(defined) => self.expect(&defined.body, class),
             Node::Mul(factors)
                 if !is_about_matrices(term) && factors.iter().all(|factor| self.class(factor) == Class::Number) =>
@@ -229,7 +228,7 @@ impl Evidence {
         for (at, factor) in factors.iter().enumerate() {
             if self.class(factor) == Class::Number && !is_about_matrices(factor) {
                 let next = factors.get(at + 1).map(|next| self.class(next));
-                let has_capital = factor.any(&mut |part| part.head().is_some_and(is_capital));
+                let has_capital = factor.any(&mut |part| part.head().is_some_and(|name| name.spelling().is_capital()));
                 let is_plain = !matches!(**factor, Node::Div(..) | Node::Call(_));
                 match (running, next) {
                     (Class::Row | Class::Matrix, _) if is_plain => self.expect(factor, None),
@@ -270,8 +269,9 @@ impl Evidence {
             Node::Apply(Function::Trace | Function::Determinant, inner) => self.expect(inner, Some(Class::Matrix)),
             Node::Add(terms) if with_sums => {
                 // X + a is a vector, though X alone might be any matrix.
-                let is_vector =
-                    |term: &Term| term.head().is_some_and(|name| !is_capital(name) && self.may_be_matrix(name));
+                let is_vector = |term: &Term| {
+                    term.head().is_some_and(|name| !name.spelling().is_capital() && self.may_be_matrix(name))
+                };
                 if self.common(terms) == Class::Matrix
                     && terms.iter().any(is_vector)
                     && terms.iter().all(|term| term.head().is_some())

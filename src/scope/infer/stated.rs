@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::document::{Content, Document};
+use crate::scope::prose::without_link;
 use crate::scope::survey::sides;
 use crate::scope::written::{Written, items};
 use crate::syntax::{Declaration, Form, Formula, Joined, Times, Tree};
@@ -39,7 +40,7 @@ impl Stated {
 
 /// The words of `prose`, without the targets of links. `None` if there are many, or a clause ends among them.
 fn phrase(prose: &str) -> Option<Vec<&str>> {
-    let words = prose.split_whitespace().take(MOST_WORDS + 1).map(|word| word.split("](").next().unwrap_or(word));
+    let words = prose.split_whitespace().take(MOST_WORDS + 1).map(without_link);
     let words: Vec<&str> = words.map(|word| word.trim_matches(['[', ']', '*', '_', '-'])).collect();
     let is_word = |word: &&str| word.chars().all(|letter| letter.is_alphabetic() || letter == '-');
     (words.len() <= MOST_WORDS && words.iter().all(is_word)).then_some(words)
@@ -98,8 +99,7 @@ impl<'a> Text<'a> {
 }
 
 fn is_matrix_noun(word: &str) -> bool {
-    let word = word.split("](").next().unwrap_or(word);
-    matches!(word.trim_matches(|letter: char| !letter.is_alphabetic()), "matrix" | "matrices")
+    matches!(without_link(word).trim_matches(|letter: char| !letter.is_alphabetic()), "matrix" | "matrices")
 }
 
 /// The capitals that the prose calls matrices: "the matrix A", "let A and B be square matrices".
@@ -114,7 +114,11 @@ fn stated_matrices(text @ Text(_, formulas): Text) -> Vec<Spelling> {
             first = place;
         }
         let noun = text.prose(first.checked_sub(1)).and_then(|words| words.split_whitespace().next_back());
+        let around = [first.checked_sub(1), Some(place + 1)].into_iter().filter_map(|place| text.prose(place));
         let listed = match noun {
+            _ if around.into_iter().any(|words| words.contains("diagonal matri") || words.contains("commuting")) => {
+                continue;
+            }
             Some("matrices") => place..=place,
             Some("matrix") if first == place => place..=place,
             _ if text.calls_it_matrix(place + 1) => first..=place,
@@ -122,7 +126,7 @@ fn stated_matrices(text @ Text(_, formulas): Text) -> Vec<Spelling> {
         };
         for name in listed.filter_map(|place| text.inline(Some(place))).flat_map(names) {
             let stem = Written::of(&name).filter(|name| name.sub.is_none()).map(|name| name.stem);
-            stated.extend(stem.filter(|stem| stem.letters.chars().map(char::is_uppercase).eq([true])));
+            stated.extend(stem.filter(Spelling::is_capital));
         }
     }
     let mut meeting = FxHashSet::default();
@@ -161,7 +165,7 @@ fn stated_shapes(text @ Text(_, formulas): Text) -> Vec<Declaration> {
     stated.iter().filter(is_steady).map(declare).collect()
 }
 
-/// The base of `log`, after "all logarithms are to base 2" or "log means log₂".
+/// The base of `log`, after "all logarithms are to base 2" or "log means log₂", unless some are called natural.
 fn stated_base(text @ Text(document, formulas): Text) -> Option<u8> {
     let base = |word: &str| match word.trim_matches(|letter: char| !letter.is_alphanumeric()) {
         "2" | "two" => Some(2),
@@ -172,15 +176,19 @@ fn stated_base(text @ Text(document, formulas): Text) -> Option<u8> {
         Content::Inline(formula) => Some(formula.text().trim()),
         _ => None,
     };
-    (0..formulas.len()).find_map(|place| {
+    let base = (0..formulas.len()).find_map(|place| {
         let (prose, next) = (text.prose(Some(place))?, written(Some(place + 1)));
         if written(place.checked_sub(1)) == Some(r"\log")
             && matches!(prose.trim(), "means" | "denotes" | "is" | "stands for")
         {
             return base(next?.strip_prefix(r"\log_")?);
         }
-        let sentence = ["logarithms ", " logs "].iter().find_map(|noun| prose.split_once(noun))?.1.split('.').next()?;
-        let mut words = sentence.split_whitespace().take(MOST_WORDS + 2).skip_while(|word| *word != "base");
-        words.next().and(words.next().or(next)).and_then(base).filter(|_| sentence.starts_with("are "))
+        let said =
+            ["logarithms are ", "Logarithms are ", "logs are "].iter().find_map(|verb| prose.split_once(verb))?.1;
+        let mut words = said.split_whitespace().skip_while(|word| ["taken", "to", "in", "with", "the"].contains(word));
+        words.next().filter(|word| *word == "base").and(words.next().or(next)).and_then(base)
+    });
+    base.filter(|_| {
+        !(0..formulas.len()).filter_map(|place| text.prose(Some(place))).any(|prose| prose.contains("natural"))
     })
 }

@@ -61,6 +61,13 @@ pub struct Entry {
     is_retired: bool,
 }
 
+impl Entry {
+    /// Whether it constrains nothing but `names`.
+    fn is_about(&self, names: &Names) -> bool {
+        !self.role.defines() && self.role != Role::Identity && !self.subject.is_empty() && self.subject.is_subset(names)
+    }
+}
+
 #[derive(Default)]
 pub struct Ledger {
     grounds: Vec<Ground>,
@@ -226,12 +233,12 @@ impl Ledger {
 
     /// The live relations that are about nothing but `names` and define none of them, the latest first.
     pub fn constraints<'a>(&'a self, names: &'a Names) -> impl Iterator<Item = &'a Entry> {
-        self.live().filter(|entry| {
-            !entry.role.defines()
-                && entry.role != Role::Identity
-                && !entry.subject.is_empty()
-                && entry.subject.is_subset(names)
-        })
+        self.live().filter(|entry| entry.is_about(names))
+    }
+
+    /// The last inequality about `names`. Earlier ones may belong to other cases.
+    pub fn latest_bound(&self, names: &Names) -> Option<&Entry> {
+        self.live().find(|entry| entry.relation.sign != Sign::Equal && entry.is_about(names))
     }
 
     /// Whether the document has already said just this.

@@ -14,4 +14,4 @@ pub use names::{Names, definable, is_derivative, is_numeric, is_zero, names_of, 
 pub use outline::{Item, Link, Origin, Outline, parse};
 pub use pattern::{alike, as_written};
 pub use rewrite::{Choice, Rewriter, is_same_part};
-pub use words::{Lead, Voice};
+pub use words::{Lead, Voice, without_link};

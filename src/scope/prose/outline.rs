@@ -296,12 +296,16 @@ fn is_enumeration(chain: &syntax::Chain) -> bool {
 
 /// The inside of {0, 1} or {−1, 1}.
 fn is_few_numbers(set: &Tree) -> bool {
-    matches!(&set.form, Form::List(pair) if matches!(&pair[..], [_, last] if matches!(last.tree.form, Form::Number(_) | Form::Sum(_))))
+    let Form::List(pair) = &set.form else { return false };
+    matches!(&pair[..], [_, last] if matches!(last.tree.form, Form::Number(_) | Form::Sum(_)))
 }
 
 /// ℤ₇, 𝔽ₚ or ℤ/7ℤ.
 fn is_finite_ring(tree: &Tree) -> bool {
-    let is_ring = |tree: &Tree| matches!(&tree.form, Form::Styled(Font::Blackboard, ring) if matches!(ring.form, Form::Letter('Z' | 'F')));
+    let is_ring = |tree: &Tree| match &tree.form {
+        Form::Styled(Font::Blackboard, ring) => matches!(ring.form, Form::Letter('Z' | 'F')),
+        _ => false,
+    };
     match &tree.form {
         Form::Scripts(scripts) => {
             is_ring(&scripts.base)

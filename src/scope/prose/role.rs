@@ -7,7 +7,7 @@ use super::pattern::as_written;
 use super::rewrite::{Choice, Rewriter, is_same_part};
 use super::words::{Lead, Voice};
 use crate::syntax::Comparison;
-use crate::term::{Node, Relation, Sign, Term};
+use crate::term::{Node, Relation, Sign, Sorts, Term};
 
 /// The role of a link whose sign or wording says outright that it is no claim.
 pub fn announced(link: &Link, relation: &Relation, ledger: &Ledger) -> Option<Role> {
@@ -124,4 +124,22 @@ fn is_circular(relation: &Relation, ledger: &Ledger) -> bool {
         right = next;
     }
     false
+}
+
+/// w = w − η·g, which gives w a new value and says nothing of the old one.
+pub fn is_update(link: &Link, Relation { lhs, sign, rhs }: &Relation) -> bool {
+    let is_step = matches!(&**rhs, Node::Add(terms) if matches!(&terms[..], [old, _] if old == lhs));
+    is_step && *sign == Sign::Equal && matches!(**lhs, Node::Name(..)) && link.previous.is_none() && link.next.is_none()
+}
+
+/// Whether it multiplies as numbers two things whose order the text says to matter.
+pub fn may_not_commute(link: &Link, relation: &Relation) -> bool {
+    let is_product = &mut |part: &Term| match &**part {
+        Node::Mul(factors) => factors.iter().filter(|factor| !is_numeric(factor)).count() > 1,
+        _ => false,
+    };
+    let sides = [&relation.lhs, &relation.rhs];
+    link.is_noncommutative
+        && !sides.iter().any(|side| side.has(Sorts::MATRIX))
+        && sides.iter().any(|side| side.any(is_product))
 }

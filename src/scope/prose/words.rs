@@ -28,12 +28,14 @@ pub enum Lead {
     Neutral,
     /// "hence", "dividing": it follows from them.
     Deducing,
-    /// "solve", "we need": it is a new problem.
+    /// "solve", "such that": it is a new problem.
     Posing,
     /// "solve each of these": so is every row, until the next words.
     Listing,
     /// "for all", "identity": it holds whatever was being solved.
     General,
+    /// "otherwise": the case before it is over.
+    Otherwise,
     /// "we must show": it is still to be proved.
     Aiming,
 }
@@ -58,11 +60,11 @@ const CASE: &[&str] = &[
 const ASSERTING: &[&str] =
     &["then", "thus", "hence", "therefore", "so", "obtain", "get", "gives", "yields", "becomes", "have", "follows"];
 const EXPLAINING: &[&str] = &["where", "with", "here", "wherein"];
-const POSING: &[&str] = &["solve", "solves", "satisfy", "satisfies", "satisfying", "need", "require", "want", "try"];
+const POSING: &[&str] = &["solve", "solves", "satisfy", "satisfies", "satisfying", "try"];
 
 /// The starts of words for what is done to both sides of an equation.
 const MOVES: &[&str] = &[
-    "add",
+    "adding",
     "subtract",
     "multipl",
     "divid",
@@ -212,6 +214,7 @@ impl<'a> Sentence<'a> {
 
     pub fn read(&mut self, prose: &'a str) {
         self.cited.extend(references(prose));
+        self.topic.is_noncommutative |= prose.starts_with(" be a group");
         if (self.lead, self.last_lead) == (Lead::Silent, Lead::Posing)
             && prose.split_whitespace().next().is_some_and(is_bullet)
         {
@@ -243,9 +246,7 @@ impl<'a> Sentence<'a> {
         self.warns |= asks || starts(word, DENIALS) || among(word, &["never", "spot"]);
         self.hedged |= starts(word, HEDGES) || starts(word, PROPERTIES) || pairs(HEDGING_PAIRS);
         self.topic.is_foreign |= pairs(FOREIGN_PAIRS);
-        self.topic.is_noncommutative |= starts(word, NONCOMMUTATIVE)
-            || pair(&["not"], &["commute"])
-            || pair(&["a"], &["group"]) && self.voice == Voice::Supposing;
+        self.topic.is_noncommutative |= starts(word, NONCOMMUTATIVE) || pair(&["not"], &["commute"]);
         self.topic.is_induction |= starts(word, &["induct"]);
         let asserts = among(word, ASSERTING) || word == "us";
         self.lead = match self.lead {
@@ -253,7 +254,9 @@ impl<'a> Sentence<'a> {
             Lead::Posing if among(word, &["these", "each"]) => Lead::Listing,
             _ if among(word, POSING) || pair(&["find"], &["all"]) || pair(&["such"], &["that"]) => Lead::Posing,
             _ if word == "identity" || pair(&["for"], &["all", "every", "any"]) => Lead::General,
-            Lead::General => Lead::General,
+            _ if among(word, &["otherwise"]) => Lead::Otherwise,
+            Lead::General | Lead::Otherwise => self.lead,
+            Lead::Aiming if word != "that" => Lead::Neutral,
             _ if asserts || starts(word, MOVES) => Lead::Deducing,
             Lead::Silent if word != "and" => Lead::Neutral,
             lead => lead,
@@ -293,11 +296,15 @@ impl<'a> Sentence<'a> {
     }
 }
 
+/// The target of a Markdown link is no part of the sentence.
+pub fn without_link(token: &str) -> &str {
+    token.split("](").next().unwrap_or(token)
+}
+
 /// Each word, which may be empty, and whether it ends a sentence.
 fn words(prose: &str) -> impl Iterator<Item = (&str, bool)> {
     prose.split_whitespace().map(|token| {
-        // The target of a Markdown link is no part of the sentence.
-        let word = token.split("](").next().unwrap_or(token).trim_matches(|c: char| !c.is_alphabetic());
+        let word = without_link(token).trim_matches(|c: char| !c.is_alphabetic());
         (if is_bullet(token) { "" } else { word }, token.ends_with(['.', '?', '!']) && token.matches('.').count() < 2)
     })
 }

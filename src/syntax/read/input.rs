@@ -119,6 +119,9 @@ impl Fault<'_> {
         let message = match input.peek(0) {
             Kind::Unknown if found.starts_with("\\begin") => format!("unknown environment `{found}`"),
             Kind::Unknown if found.starts_with('\\') => format!("unknown macro `{found}`"),
+            Kind::Unknown if found.bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("`{found}` could be a subscript or the base of a power; put `_` or `·` before it")
+            }
             Kind::Unknown if found.ends_with(|c: char| c.is_ascii_digit()) => {
                 format!("`{found}` could be a product with e; write a power of ten, as in `2·10^-3`")
             }

@@ -145,8 +145,13 @@ impl<'a> Lexer<'a, '_> {
         if in_script || takes_two(self.behind(0)) || (takes_two(self.behind(1)) && self.behind(0).ends_operand()) {
             self.at += 1;
         } else {
-            if self.dialect == Dialect::Mixed && self.is_subscript_number() {
-                self.push_at(Kind::Sub, self.start..self.start);
+            match if self.dialect == Dialect::Mixed { self.is_subscript_number() } else { Some(false) } {
+                Some(true) => self.push_at(Kind::Sub, self.start..self.start),
+                Some(false) => {}
+                None => {
+                    self.at += digits(self.rest());
+                    return self.push(Kind::Unknown);
+                }
             }
             self.at += digits(self.rest());
             while let Some(gap) =
@@ -165,18 +170,28 @@ impl<'a> Lexer<'a, '_> {
         self.push(Kind::Number(&self.text[self.start..self.at]));
     }
 
-    /// The digits of `x1`, `beta0` and `log10(x)`, but not of `n2^n` or `\pi2`.
-    fn is_subscript_number(&self) -> bool {
-        let Some(name) = self.tokens.last().filter(|last| last.end == self.start) else { return false };
+    /// Whether the digits are those of `x1`, `beta0` or `log10(x)`, and not of `n2^n` or `\pi2`. `None` for `x2^a`.
+    fn is_subscript_number(&self) -> Option<bool> {
         let (number, after) = self.rest().split_at(digits(self.rest()));
-        let is_power = number == "2" && after.strip_prefix('^').is_some_and(|exponent| digits(exponent) == 0);
+        let touches = |name: &&Token| name.end == self.start && !self.text[name.start..].starts_with('\\');
         let is_whole = !number.is_empty() && after.strip_prefix('.').is_none_or(|decimals| digits(decimals) == 0);
-        let is_script = matches!(self.behind(1), Kind::Sub | Kind::Sup);
-        !self.text[name.start..].starts_with('\\')
-            && match name.kind {
-                Kind::Letter(_) => is_whole && !is_power && !is_script,
-                kind => kind == Kind::Word("log") && after.starts_with('('),
-            }
+        let letter = match self.tokens.last().filter(touches).map(|name| name.kind) {
+            Some(Kind::Word("log")) => return Some(after.starts_with('(')),
+            Some(Kind::Letter(letter)) if letter != 'π' && is_whole => letter,
+            _ => return Some(false),
+        };
+        let exponent = match ["^", "**"].iter().find_map(|sign| after.strip_prefix(sign)) {
+            Some(exponent) => exponent.trim_start_matches(['(', '{']).chars().next(),
+            None => after.chars().next().and_then(|raised| SUPERSCRIPT.plain(raised)),
+        };
+        match exponent {
+            _ if matches!(self.behind(1), Kind::Sub | Kind::Sup) => Some(false),
+            None => Some(true),
+            Some(_) if matches!(number, "0" | "1") => Some(true),
+            Some(first) if first == letter => Some(false),
+            Some('0'..='9' | '-' | '−' | 'T' | '⊤' | '\\') if number != "10" => Some(true),
+            Some(_) => None,
+        }
     }
 
     fn letters(&mut self) {

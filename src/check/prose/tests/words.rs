@@ -158,6 +158,9 @@ fn a_stated_base_is_that_of_log() {
     for words in ["All logarithms are to base 2.", r"Here $\log$ means $\log_2$."] {
         pair(&format!(r"{words} $$\frac{{d}}{{dt}} \log t = \frac{{1}}{{t \ln 2}}$$"), "P", (r" \ln 2", ""), "R");
     }
+    for words in ["Our logarithms are not to base 10.", "Common logarithms are to base 10, but ours are natural."] {
+        check(&format!(r"{words} $$\frac{{d}}{{dt}} \log t = \frac{{1}}{{t}}$$"), "P");
+    }
     check(r"In base 2 we would use bits. $$\frac{d}{dt} \log t = \frac{1}{t}$$", "P");
 }
 
@@ -189,4 +192,29 @@ fn what_may_be_no_real_factor_refutes_nothing() {
 fn things_that_are_said_not_to_commute_are_not_multiplied() {
     let text = "In a non-abelian group, $$(g h)^{-1} = g^{-1} h^{-1}$$ $$g + g = 2 g$$";
     pair(text, "UP", ("In a non-abelian group", "For numbers"), "PP");
+}
+
+#[test]
+fn only_the_latest_bound_gives_a_sign() {
+    pair("Assume $t < 0$. Then $$|t| = -t$$", "P", ("Then", "Now assume $t > 1$."), "U");
+    assert!(!verdicts("Assume $t < 0$. That is easy. Otherwise $$|t| = -t$$").contains('P'));
+    check("If $t < 0$ then $$|t| = -t$$", "C");
+}
+
+#[test]
+fn a_slip_on_the_way_to_an_answer_is_no_new_problem() {
+    let text = "Solve $$u + v = 5$$ $$u - v = 1$$ $$2 u = 6$$ $$u = 3$$ Substituting, $$3 + v = 5$$ $$v = 2$$";
+    pair(text, "GGPPPP", ("3 + v = 5", "3 + v = 6"), "GGPPRP");
+    pair("Solve $$4 t + 6 = 14$$ $$2 t + 3 = 7$$ $$t = 2$$", "GPP", ("= 7", "= 14"), "GRP");
+}
+
+#[test]
+fn an_unfinished_system_keeps_its_first_equation() {
+    check("Solve $$u + v = 5$$ together with the equation $$u - v = 5$$ Hence $$u = 5 - v$$", "GGP");
+}
+
+#[test]
+fn a_solved_problem_proves_no_identity() {
+    let text = "Solve $$2 t + 3 = 7$$ $$t = 2$$ Now expand: $$(t + 3)^2 = t^2 + 6 t + 9$$";
+    pair(text, "GPP", ("6 t + 9", "3 t + 15"), "GPC");
 }

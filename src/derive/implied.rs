@@ -1,6 +1,7 @@
 //! The declarations that ‖y − Xβ‖² or E((X − c)²) implies, for a task that has none.
 
 use super::monomial::{Monomial, monomials};
+use crate::check::derivation::capitals_under_moments;
 use crate::syntax::{Notation, show};
 use crate::term::{Function, Node, Spelling, Term};
 
@@ -9,7 +10,7 @@ use crate::term::{Function, Node, Spelling, Term};
 /// The unknown has p entries. A capital letter before it is a matrix: p × p after its transpose, and else n × p, with
 /// the names that are added to that product of n entries. Any other capital is n × n, and a name that is added to the
 /// unknown or transposed has its size.
-pub fn implied(expression: &Term, unknown: &Term) -> Vec<String> {
+pub fn shapes(expression: &Term, unknown: &Term) -> Vec<String> {
     let expression = &with_transposes(expression);
     if !expression.any(&mut |part| matches!(**part, Node::Apply(Function::Norm | Function::Transpose, _))) {
         return Vec::new();
@@ -36,6 +37,10 @@ pub fn implied(expression: &Term, unknown: &Term) -> Vec<String> {
                 }
                 [.., matrix, last] if last != unknown && !is_capital(last) && is_transposed_capital(matrix) => {
                     note(last, "n");
+                    continue;
+                }
+                [.., before, last] if *before == transposed && !is_capital(last) => {
+                    note(last, "p");
                     continue;
                 }
                 [only] if only == unknown => "p",
@@ -84,17 +89,9 @@ fn is_rate(base: &Term) -> bool {
 }
 
 /// `random X, Y`, for the capitals that stand under E, Var or Cov.
-pub fn random(expression: &Term) -> Option<String> {
-    let mut names = Vec::new();
-    expression.each(&mut |moment| {
-        if matches!(**moment, Node::Expectation(_) | Node::Covariance(..)) {
-            moment.each(&mut |part| {
-                let is_variable = is_capital(part) && matches!(&**part, Node::Name(name, _) if !name.kind().integer);
-                let name = is_variable.then(|| show(part, Notation::Unicode));
-                names.extend(name.filter(|name| !names.contains(name)));
-            });
-        }
-    });
+pub fn random(expression: &Term, unknowns: &[Term]) -> Option<String> {
+    let names = capitals_under_moments(expression).into_iter().filter(|name| !unknowns.contains(name));
+    let names: Vec<String> = names.map(|name| show(&name, Notation::Unicode)).collect();
     (!names.is_empty()).then(|| format!("random {}", names.join(", ")))
 }
 
@@ -103,7 +100,7 @@ fn is_transposed_capital(term: &Term) -> bool {
 }
 
 fn is_capital(term: &Term) -> bool {
-    term.head().is_some_and(|name| name.spelling().letters.starts_with(char::is_uppercase))
+    term.head().is_some_and(|name| name.spelling().is_capital())
 }
 
 fn lone_factor(term: &Monomial) -> Option<&Term> {
