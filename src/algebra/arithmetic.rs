@@ -47,7 +47,9 @@ impl Algebra {
         }
         let mut terms = Vec::with_capacity(summands.iter().map(Poly::len).sum());
         summands.into_iter().for_each(|poly| poly.append_to(&mut terms));
-        self.spend(terms.len())?;
+        // Long denominators multiply up, and to reduce the sum takes time in the square of their length.
+        let words: usize = terms.iter().map(|term| term.1.denominator().bit_len() / 64).sum();
+        self.spend(terms.len().saturating_add(words.saturating_mul(words) / 64))?;
         Ok(Poly::collect(terms))
     }
 

@@ -134,3 +134,10 @@ fn the_assumption_that_mends_a_step_cancels_the_right_factor() {
     assert!(advice("k·(a + b) = k·c ⟹ k·(a − b) = 0").is_empty());
     assert!(advice("(k + m + 1)·a = (k + m + 1)·b ⟹ (k + m + 1)·c = (k + m + 1)·d").is_empty());
 }
+
+#[test]
+fn an_edit_with_vast_fractions_is_given_up() {
+    let text = "3·Σₖ₌₁ⁿ k² + 3n(n + 1)/2 + 100 = (n + 1)³ − 1 ⟺ Σₖ₌₁ⁿ k² = ((n + 1)³ − 1 − n − 3n(n + 1)/2)/3";
+    assert_eq!(steps(text).pop().unwrap().verdict, Verdict::Refuted);
+    assert_eq!(steps(&text.replace("100", "n")).pop().unwrap().verdict, Verdict::Proved);
+}
