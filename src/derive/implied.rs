@@ -83,7 +83,7 @@ fn is_rate(base: &Term) -> bool {
     let is_number = |term: &Term| term.as_number().is_some();
     match &**base {
         Node::Add(terms) => terms.iter().any(is_number),
-        Node::Name(name, _) => "γρδλφ".contains(&*name.spelling().letters),
+        Node::Name(name, _) => name.spelling().is_rate(),
         _ => is_number(base),
     }
 }
@@ -93,6 +93,19 @@ pub fn random(expression: &Term, unknowns: &[Term]) -> Option<String> {
     let names = capitals_under_moments(expression).into_iter().filter(|name| !unknowns.contains(name));
     let names: Vec<String> = names.map(|name| show(&name, Notation::Unicode)).collect();
     (!names.is_empty()).then(|| format!("random {}", names.join(", ")))
+}
+
+/// `integer k`, for each index of an unknown xₖ that isn't known to be one.
+pub fn integers(unknowns: &[Term]) -> Vec<String> {
+    let is_real = |index: &&Term| index.is_bare_name() && index.head().is_some_and(|name| !name.kind().integer);
+    let mut lines = Vec::new();
+    for unknown in unknowns {
+        let Node::Name(_, indices) = &**unknown else { continue };
+        for line in indices.iter().filter(is_real).map(|index| format!("integer {}", show(index, Notation::Unicode))) {
+            lines.extend((!lines.contains(&line)).then_some(line));
+        }
+    }
+    lines
 }
 
 fn is_transposed_capital(term: &Term) -> bool {

@@ -41,13 +41,7 @@ pub fn read(task: &Task) -> Result<(Desk, Subject), String> {
         _ => Vec::new(),
     };
     implied.extend(implied::random(&whole, &desk.unknown_terms()).filter(|_| !task.given.iter().any(is_random)));
-    for Unknown { term, .. } in &desk.unknowns {
-        term.each_child(&mut |index| {
-            let is_real = index.is_bare_name() && index.head().is_some_and(|name| !name.kind().integer);
-            let line = (is_real && term.head().is_some()).then(|| message("integer {}", &[index]));
-            implied.extend(line.filter(|line| !implied.contains(line)));
-        });
-    }
+    implied.extend(implied::integers(&desk.unknown_terms()));
     if implied.is_empty() {
         return Ok((desk, subject));
     }

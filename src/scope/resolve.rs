@@ -249,7 +249,7 @@ impl<'s> Resolver<'s> {
                 let is_name = usage.habits.get(&(Spelling::plain("T"), false)).is_some_and(|habits| habits.bare);
                 let is_number = usage.sizes.contains(&'T') || (is_name && !document);
                 // In a document, only the usual letters for rates are raised to it.
-                let may_be_matrix = |name: &Symbol| *document && !"γρδλφ".contains(&*name.spelling().letters);
+                let may_be_matrix = |name: &Symbol| *document && !name.spelling().is_rate();
                 base.as_number().is_none()
                     && (!is_number || base.any(&mut |part| part.head().is_some_and(may_be_matrix)))
             }

@@ -215,7 +215,7 @@ impl Resolver<'_> {
     }
 }
 
-/// Whether `row` starts with 2½, and has only numbers after it, each with a sign before it.
+/// Whether `row` starts with 2½, which ends it or has a sign and a number after it.
 fn is_mixed_number(row: &[Factor]) -> bool {
     let whole = |tree: &Tree| if let Form::Number(digits) = &tree.form { digits.parse::<u64>().ok() } else { None };
     let is_proper = |tree: &Tree| match &tree.form {

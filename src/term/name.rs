@@ -54,6 +54,11 @@ impl Hash for Spelling {
 }
 
 impl Spelling {
+    /// Whether it is a usual letter for a rate, which is raised to a number of periods T and not transposed.
+    pub fn is_rate(&self) -> bool {
+        "γρδλφ".contains(&*self.letters)
+    }
+
     /// Whether its stem is one capital letter.
     pub fn is_capital(&self) -> bool {
         self.letters.chars().map(char::is_uppercase).eq([true])

@@ -5,31 +5,28 @@ use crate::term::{Accent, Claim, Function, Node, Sorts, Symbol, Term};
 
 /// The declaration that `claim` seems to lack, in a file that has none of its kind.
 pub fn undeclared(claim: &Claim, has_random: bool, has_matrices: bool) -> Option<String> {
-    let mut advice = None;
-    let mut note = |part: &Term| {
-        let named =
-            |is_meant: fn(&Symbol) -> bool| first_name(part, is_meant).map(|name| show(&name, Notation::Unicode));
-        let missing = match &**part {
-            Node::Expectation(_) | Node::Covariance(..) if !has_random => {
-                let name = capitals_under_moments(part).first().map(|name| show(name, Notation::Unicode));
-                name.map(|name| format!("{name} is a constant here: declare `random {name}`"))
-            }
-            Node::Apply(Function::Transpose | Function::Trace | Function::Determinant, _) if !has_matrices => {
-                named(is_capital).map(|name| format!("{name} is a number here: declare `matrix {name}: n x p`"))
-            }
-            Node::Name(..) if !has_matrices => {
-                named(has_arrow).map(|name| format!("{name} is a number here: declare `vector {name}: n`"))
-            }
-            Node::Derivative(body, by)
-                if body.is_bare_name() && body.head().is_some_and(is_dependent) && body != by =>
-            {
-                let name = show(body, Notation::Unicode);
-                Some(format!("{name} is a constant here: declare `function {name}`, or define it with `let`"))
-            }
-            _ => None,
-        };
-        advice = advice.take().or(missing);
+    let shown = |name: &Term| show(name, Notation::Unicode);
+    let lacks = |part: &Term| match &**part {
+        Node::Expectation(_) | Node::Covariance(..) if !has_random => {
+            let name = shown(capitals(part).first()?);
+            Some(format!("{name} is a constant here: declare `random {name}`"))
+        }
+        Node::Apply(Function::Transpose | Function::Trace | Function::Determinant, _) if !has_matrices => {
+            let name = shown(capitals(part).first()?);
+            Some(format!("{name} is a number here: declare `matrix {name}: n x p`"))
+        }
+        Node::Name(name, _) if !has_matrices && name.spelling().accents.contains(&Accent::Arrow) => {
+            let name = shown(part);
+            Some(format!("{name} is a number here: declare `vector {name}: n`"))
+        }
+        Node::Derivative(body, by) if body.is_bare_name() && body.head().is_some_and(is_dependent) && body != by => {
+            let name = shown(body);
+            Some(format!("{name} is a constant here: declare `function {name}`, or define it with `let`"))
+        }
+        _ => None,
     };
+    let mut advice = None;
+    let mut note = |part: &Term| advice = advice.take().or_else(|| lacks(part));
     claim.sides().filter(|side| !side.has(Sorts::MATRIX | Sorts::RANDOM_NAME)).for_each(|side| side.each(&mut note));
     advice
 }
@@ -39,32 +36,23 @@ pub fn capitals_under_moments(term: &Term) -> Vec<Term> {
     let mut names = Vec::new();
     term.each(&mut |moment| {
         if matches!(**moment, Node::Expectation(_) | Node::Covariance(..)) {
-            moment.each(&mut |part| {
-                if matches!(&**part, Node::Name(name, _) if is_capital(name)) && !names.contains(part) {
-                    names.push(part.clone());
-                }
-            });
+            for name in capitals(moment) {
+                names.extend((!names.contains(&name)).then_some(name));
+            }
         }
     });
     names
 }
 
-fn first_name(term: &Term, is_meant: fn(&Symbol) -> bool) -> Option<Term> {
-    let mut found = None;
+/// The capitals in `term` that aren't sizes, as often as they stand there.
+fn capitals(term: &Term) -> Vec<Term> {
+    let mut found = Vec::new();
     term.each(&mut |part| {
-        if matches!(&**part, Node::Name(name, _) if is_meant(name)) {
-            found.get_or_insert_with(|| part.clone());
+        if matches!(&**part, Node::Name(name, _) if !name.kind().integer && name.spelling().is_capital()) {
+            found.push(part.clone());
         }
     });
     found
-}
-
-fn is_capital(name: &Symbol) -> bool {
-    !name.kind().integer && name.spelling().is_capital()
-}
-
-fn has_arrow(name: &Symbol) -> bool {
-    name.spelling().accents.contains(&Accent::Arrow)
 }
 
 /// Any letter but those that stand for constants.

@@ -19,7 +19,7 @@ impl Checker<'_> {
     /// Whether the link sets an equation to be solved, unless it plainly follows from those before it.
     pub(super) fn is_posed(&self, case: &Case) -> bool {
         let Case { link, relation, .. } = case;
-        if !self.may_be_problem(case) || is_solution(relation) {
+        if is_solution(relation) || !self.may_be_problem(case) {
             return false;
         }
         let is_sibling = || {
@@ -43,10 +43,10 @@ impl Checker<'_> {
     /// Where a derivative has been taken, the words between rows are mostly about setting it to zero.
     pub(super) fn is_apart(&self, case: &Case) -> bool {
         let has_turned = matches!(case.link.lead, Lead::Neutral | Lead::Posing | Lead::Listing);
-        self.may_be_problem(case)
+        (has_turned || self.live.answer.is_some())
             && !self.ledger.has_derivative
             && !is_value(&case.relation)
-            && (has_turned || self.live.answer.is_some())
+            && self.may_be_problem(case)
     }
 
     /// Forgets what was being solved, once a new equation is set in the same names.

@@ -137,13 +137,17 @@ pub fn has_unread_dots(side: &Term) -> bool {
 
 /// A number as it is written, with or without a sign.
 pub fn is_literal(side: &Term) -> bool {
-    if let Node::Neg(size) = &**side { size } else { side }.as_number().is_some()
+    unsigned(side).as_number().is_some()
+}
+
+fn unsigned(term: &Term) -> &Term {
+    if let Node::Neg(size) = &**term { size } else { term }
 }
 
 /// Whether i is a factor somewhere and an index nowhere, and so may be √−1.
 pub fn may_be_complex(side: &Term) -> bool {
     let is_unit = |term: &Term| {
-        let term = if let Node::Neg(size) = &**term { size } else { term };
+        let term = unsigned(term);
         term.is_bare_name()
             && term.head().is_some_and(|name| name.serial() == 0 && *name.spelling() == Spelling::plain("i"))
     };
